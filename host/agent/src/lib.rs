@@ -1,0 +1,1 @@
+//! An agent session whose hooks and tools are Tenter plugins.

@@ -1,0 +1,3 @@
+//! The `tenter` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Each agent's hook JSON, to and from events and verdicts.

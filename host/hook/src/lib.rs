@@ -1,0 +1,1 @@
+//! Judges one hook event from another agent.

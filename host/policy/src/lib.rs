@@ -1,0 +1,1 @@
+//! Events, verdicts, manifests and grants: decisions with no I/O.

@@ -1,0 +1,1 @@
+//! Loads, sandboxes, reloads and dispatches to Tenter plugins.

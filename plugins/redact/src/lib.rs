@@ -1,0 +1,1 @@
+//! Keeps tokens and private keys in tool output from the model.

@@ -1,0 +1,1 @@
+//! An operator's own allow, ask and deny rules, in TOML.

@@ -1,0 +1,1 @@
+//! Write a Tenter plugin in Rust.

@@ -1,0 +1,1 @@
+//! Stops tools from reading or sending credential files.

@@ -1,0 +1,1 @@
+//! Asks a person before the agent changes its own guards.

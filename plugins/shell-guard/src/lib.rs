@@ -1,0 +1,1 @@
+//! Stops shell commands that destroy work, data or infrastructure.
