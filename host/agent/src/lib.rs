@@ -1,1 +1,4 @@
 //! An agent session whose hooks and tools are Tenter plugins.
+
+pub mod permissions;
+pub mod tools;

@@ -1,0 +1,103 @@
+//! What a call would touch. All looking at the disk happens here, so that deciding is pure.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::ShellAccess;
+
+/// The most links followed for one path, as on Linux.
+const MAX_LINKS: u32 = 40;
+
+/// One call, as the rules see it.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// The tool's name.
+    pub tool: String,
+    /// What the call would touch.
+    pub access: Access,
+    read_only: bool,
+}
+
+impl Request {
+    /// A call of `tool`, which changes nothing if `read_only`.
+    pub fn new(tool: &str, access: Access, read_only: bool) -> Self {
+        let read_only = match &access {
+            Access::Shell(shell) => shell.is_read_only(),
+            _ => read_only,
+        };
+        Self {
+            tool: tool.to_owned(),
+            access,
+            read_only,
+        }
+    }
+
+    /// Whether this call changes nothing, and so may run beside its neighbours.
+    pub fn is_read_only(&self) -> bool {
+        self.read_only
+    }
+}
+
+/// What a call would touch.
+#[derive(Clone, Debug)]
+pub enum Access {
+    /// It reads a file or searches a folder.
+    Read(Place),
+    /// It makes or changes a file.
+    Write(Place),
+    /// It runs a shell command.
+    Shell(ShellAccess),
+    /// It fetches from this host.
+    Fetch(String),
+    /// It starts a subagent of this type.
+    Agent(String),
+    /// It loads this skill.
+    Skill(String),
+    /// It acts only on the session itself, and needs no approval.
+    Session,
+    /// Only the tool knows: an MCP, plugin or custom tool.
+    Other,
+}
+
+/// An absolute path, both as it was named and where it leads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// Without `.` and `..`, but with its links.
+    pub named: PathBuf,
+    /// With every link followed, also one to a file that does not exist yet.
+    pub real: PathBuf,
+}
+
+impl Place {
+    /// Follows the absolute `path` as the kernel would.
+    pub fn of(path: &Path) -> Self {
+        Self {
+            named: follow(PathBuf::new(), path, &mut 0),
+            real: follow(PathBuf::new(), path, &mut { MAX_LINKS }),
+        }
+    }
+
+    pub(super) fn both(&self) -> [&Path; 2] {
+        [&self.named, &self.real]
+    }
+}
+
+fn follow(mut at: PathBuf, path: &Path, links_left: &mut u32) -> PathBuf {
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => drop(at.pop()),
+            Component::Prefix(_) | Component::RootDir => at.push(part),
+            Component::Normal(name) => {
+                at.push(name);
+                if *links_left > 0
+                    && let Ok(target) = at.read_link()
+                {
+                    *links_left -= 1;
+                    at.pop();
+                    at = follow(at, &target, links_left);
+                }
+            }
+        }
+    }
+    at
+}

@@ -1,0 +1,73 @@
+//! What a tool is, and the tools that are built in.
+//!
+//! A call goes through [`Tool::request`], the hooks, [`Permissions::decide`], [`Tool::call`], the
+//! hooks again, and last [`Workspace::fit`].
+
+mod output;
+mod workspace;
+
+use std::sync::Arc;
+
+pub use futures::future::BoxFuture;
+use serde_json::Value;
+pub use tokio_util::sync::CancellationToken;
+
+pub use self::output::{Image, ToolOutput};
+pub use self::workspace::Workspace;
+use crate::permissions::{Access, Permissions, Request};
+
+/// Something that the model can call.
+pub trait Tool: Send + Sync {
+    /// The name that the model, rules and hooks know it by.
+    fn name(&self) -> &str;
+
+    /// What the model is told about it.
+    fn description(&self) -> &str;
+
+    /// The JSON Schema of its input.
+    fn schema(&self) -> Value;
+
+    /// Whether no call of it changes anything. For one call, see [`Request::is_read_only`].
+    fn is_read_only(&self) -> bool {
+        false
+    }
+
+    /// Checks an input and says what the call would touch. The error is for the model.
+    fn access(&self, _input: &Value, _workspace: &Workspace) -> Result<Access, String> {
+        Ok(Access::Other)
+    }
+
+    /// What is to be approved for this input. Make it again whenever the input changes.
+    fn request(&self, input: &Value, workspace: &Workspace) -> Result<Request, String> {
+        let access = self.access(input, workspace)?;
+        Ok(Request::new(self.name(), access, self.is_read_only()))
+    }
+
+    /// The most bytes of its text that the model is sent; see [`Workspace::fit`].
+    fn output_limit(&self) -> usize {
+        30_000
+    }
+
+    /// Runs an approved call. It ends soon after it is cancelled, and may also be dropped.
+    fn call(&self, input: Value, context: ToolContext) -> BoxFuture<'_, ToolOutput>;
+}
+
+/// What one call runs with.
+#[derive(Clone)]
+pub struct ToolContext {
+    /// The id of the model's `tool_use` block.
+    pub tool_use_id: String,
+    /// The working directory, and what else outlives a call.
+    pub workspace: Arc<Workspace>,
+    /// What was approved. File tools open this, and never resolve their input again.
+    pub request: Arc<Request>,
+    /// The rules in force, which hide files from searches and shape the Bash sandbox.
+    pub permissions: Arc<Permissions>,
+    /// Fires when the call is interrupted.
+    pub cancel: CancellationToken,
+}
+
+/// The built-in tools that need nothing but a [`Workspace`], in a fixed order.
+pub fn built_in() -> Vec<Arc<dyn Tool>> {
+    Vec::new()
+}
