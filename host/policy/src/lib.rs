@@ -1,1 +1,31 @@
-//! Events, verdicts, manifests and grants: decisions with no I/O.
+//! Tenter's decisions, as pure functions: no wasmtime and no I/O.
+//!
+//! Every front end turns what it receives into an [`Event`]. A [`Deliberation`] says which handler
+//! to ask next and merges their answers into a [`Judgement`]. A plugin's [`Manifest`] and the
+//! operator's [`Config`] files settle the [`Terms`] under which it runs.
+
+mod config;
+mod deliberation;
+mod event;
+mod grants;
+mod layer;
+mod limits;
+mod manifest;
+mod meaning;
+pub mod paths;
+mod secret_files;
+mod terms;
+pub mod text;
+mod verdict;
+
+pub use config::{Config, ConfigError, Level, Mode, PluginTable};
+pub use deliberation::{Deliberation, MAX_CONTINUATIONS, Seat};
+pub use event::{Event, Hook, Moment, Session, ToolCall};
+pub use grants::{Grants, Power};
+pub use layer::Layer;
+pub use limits::Limits;
+pub use manifest::{Manifest, ManifestError, Matcher, RuleInfo, ToolInfo, is_plugin_name};
+pub use meaning::{Meaning, ToolKind};
+pub use secret_files::is_secret_file;
+pub use terms::{Source, Standing, Terms};
+pub use verdict::{Action, Answer, Judgement, Opinion, Ruling, Verdict};

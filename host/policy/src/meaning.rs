@@ -1,0 +1,179 @@
+//! What a tool call means, whichever agent made it.
+//!
+//! This lives beside the merging of verdicts because a rewritten input must be read afresh.
+
+use std::borrow::Cow;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// What a tool does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ToolKind {
+    /// Runs a shell command.
+    Shell,
+    /// Shows a file's content.
+    Read,
+    /// Creates, edits, moves or deletes files.
+    Write,
+    /// Searches files by name or content.
+    Search,
+    /// Fetches from the web.
+    Fetch,
+    /// A tool of an MCP server.
+    Mcp,
+    /// Starts another agent.
+    Subagent,
+    /// Anything else.
+    Other,
+}
+
+impl ToolKind {
+    /// The kind of the tool that some agent calls `name`.
+    pub fn of(name: &str) -> ToolKind {
+        match name {
+            "Bash" | "Shell" | "bash" | "shell" | "exec_command" | "run_shell_command" => {
+                ToolKind::Shell
+            }
+            "Read" | "view" | "read_file" | "read_many_files" => ToolKind::Read,
+            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" | "Delete" | "apply_patch"
+            | "create" | "edit" | "replace" | "write_file" => ToolKind::Write,
+            "Glob" | "Grep" | "glob" | "grep" | "grep_search" | "list_directory" => {
+                ToolKind::Search
+            }
+            "WebFetch" | "web_fetch" => ToolKind::Fetch,
+            "Agent" | "Task" | "task" => ToolKind::Subagent,
+            _ if name.starts_with("mcp_") || name.starts_with("MCP:") => ToolKind::Mcp,
+            _ => ToolKind::Other,
+        }
+    }
+}
+
+/// The parts of a call's input that guards care about, under one set of names.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Meaning<'a> {
+    /// The text of a shell call.
+    pub command: Option<&'a str>,
+    /// The folder in which a shell call asks to run, if it names one.
+    pub workdir: Option<&'a str>,
+    /// What a read, write or search touches, as the call spells it.
+    pub paths: Vec<&'a str>,
+    /// The text that a write would put into files.
+    pub written: Vec<Cow<'a, str>>,
+    /// What a fetch would fetch.
+    pub url: Option<&'a str>,
+}
+
+const PATH_KEYS: &[&str] = &["file_path", "notebook_path", "path", "dir_path", "paths"];
+const WRITTEN_KEYS: &[&str] = &[
+    "content",
+    "contents",
+    "file_text",
+    "new_string",
+    "new_str",
+    "new_source",
+];
+const PATCH_PATH_MARKS: &[&str] = &[
+    "*** Add File:",
+    "*** Update File:",
+    "*** Delete File:",
+    "*** Move to:",
+];
+
+impl<'a> Meaning<'a> {
+    /// Reads the input of the tool that some agent calls `name`.
+    pub fn of(name: &str, input: &'a Value) -> Meaning<'a> {
+        let mut meaning = Meaning::default();
+        match ToolKind::of(name) {
+            ToolKind::Shell => {
+                meaning.command = strings(input, &["command", "cmd"]).next();
+                meaning.workdir =
+                    strings(input, &["workdir", "dir_path", "working_directory"]).next();
+            }
+            ToolKind::Write if name == "apply_patch" => {
+                strings(input, &["command", "input", "patch"])
+                    .for_each(|patch| meaning.read_patch(patch));
+            }
+            ToolKind::Write => {
+                meaning.paths.extend(strings(input, PATH_KEYS));
+                let edits = input["edits"].as_array().into_iter().flatten();
+                for edit in std::iter::once(input).chain(edits) {
+                    meaning
+                        .written
+                        .extend(strings(edit, WRITTEN_KEYS).map(Cow::Borrowed));
+                }
+            }
+            ToolKind::Read => meaning
+                .paths
+                .extend(strings(input, PATH_KEYS).chain(strings(input, &["include"]))),
+            ToolKind::Search => {
+                meaning.paths.extend(strings(input, PATH_KEYS));
+                if meaning.paths.is_empty() {
+                    meaning.paths.push(".");
+                }
+            }
+            ToolKind::Fetch => meaning.url = strings(input, &["url"]).next(),
+            ToolKind::Mcp | ToolKind::Subagent | ToolKind::Other => {}
+        }
+        meaning
+    }
+
+    fn read_patch(&mut self, patch: &'a str) {
+        let mut added = String::new();
+        for line in patch.lines() {
+            if let Some(text) = line.strip_prefix('+') {
+                added.extend([text, "\n"]);
+            } else if let Some(path) = PATCH_PATH_MARKS
+                .iter()
+                .find_map(|mark| line.trim().strip_prefix(mark))
+            {
+                self.paths.push(path.trim());
+            }
+        }
+        self.written.push(Cow::Owned(added));
+    }
+}
+
+/// The strings under any of `keys`, be they alone or in a list.
+fn strings<'a>(input: &'a Value, keys: &'static [&str]) -> impl Iterator<Item = &'a str> {
+    keys.iter()
+        .filter_map(|key| input.get(key))
+        .flat_map(|value| {
+            value
+                .as_array()
+                .map_or(std::slice::from_ref(value), Vec::as_slice)
+        })
+        .filter_map(Value::as_str)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_patch_is_a_write_to_every_file_that_it_names() {
+        let patch = "*** Begin Patch\r\n*** Update File: a b.txt\r\n*** Move to: .env\r\n-old\r\n+new\r\n  *** Delete File: c\r\n*** End Patch";
+        let input = json!({ "command": patch });
+        let expected = Meaning {
+            paths: vec!["a b.txt", ".env", "c"],
+            written: vec!["new\n".into()],
+            ..Meaning::default()
+        };
+        assert_eq!(Meaning::of("apply_patch", &input), expected);
+    }
+
+    #[test]
+    fn a_search_with_no_path_searches_the_working_directory() {
+        assert_eq!(Meaning::of("Grep", &json!({ "pattern": "x" })).paths, ["."]);
+    }
+
+    #[test]
+    fn each_edit_of_many_counts_as_written() {
+        let input =
+            json!({ "file_path": "a", "edits": [{ "new_string": "1" }, { "new_string": "2" }] });
+        assert_eq!(Meaning::of("MultiEdit", &input).written, ["1", "2"]);
+    }
+}
