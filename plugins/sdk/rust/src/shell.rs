@@ -1,0 +1,39 @@
+//! What a shell command would do, as the host has worked it out. See [`Call::shell`](crate::Call::shell).
+
+pub use crate::bindings::shell::{
+    Analysis, Assignment, Command, Gap, GapKind, Input, Output, Place, Redirect, RedirectMode,
+    Word, WordKind, WrittenFile, analyse_text,
+};
+
+impl Analysis {
+    /// The command that an index such as [`Command::parent`] or [`Word::fed_by`] stands for.
+    pub fn command(&self, index: u32) -> &Command {
+        &self.commands[index as usize]
+    }
+}
+
+impl Command {
+    /// The words after the program's name.
+    pub fn args(&self) -> &[Word] {
+        self.words.get(1..).unwrap_or_default()
+    }
+
+    /// The absolute path or pattern that `text` names for this command, without `.` or `..`.
+    /// `None` if it is relative and the working directory is unknown.
+    pub fn path_of(&self, text: &str) -> Option<String> {
+        let base = match (text.starts_with('/'), self.cwd.kind) {
+            (true, _) => "",
+            (false, WordKind::Unknown) => return None,
+            (false, _) => &self.cwd.text,
+        };
+        let mut parts = Vec::new();
+        for part in base.split('/').chain(text.split('/')) {
+            match part {
+                "" | "." => {}
+                ".." => drop(parts.pop()),
+                _ => parts.push(part),
+            }
+        }
+        Some(format!("/{}", parts.join("/")))
+    }
+}
