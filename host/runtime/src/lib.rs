@@ -1,1 +1,53 @@
-//! Loads, sandboxes, reloads and dispatches to Tenter plugins.
+//! Loads, sandboxes, reloads and dispatches to Tenter plugins. It knows nothing of models, so any
+//! agent can embed it.
+//!
+//! ```no_run
+//! use std::sync::Arc;
+//!
+//! use tenter_runtime::policy::{Event, Moment, Session, ToolCall, Verdict};
+//! use tenter_runtime::{Folders, Host, Options};
+//!
+//! # async fn judge() -> Result<(), tenter_runtime::Error> {
+//! let host = Host::open(Options::new(Folders::from_env()?, "/srv/project"))?;
+//! let session = Arc::new(Session { project: host.project().into(), cwd: host.project().into(), ..Session::default() });
+//! let input = serde_json::json!({ "command": "sudo make install" });
+//! let call = ToolCall { id: "1".into(), name: "Bash".into(), input };
+//! let judgement = host.dispatch(&Event { session, moment: Moment::PreToolUse(Arc::new(call)) }).await;
+//! if judgement.verdict == Verdict::Deny {
+//!     println!("{}", judgement.reason());
+//! }
+//! # Ok(())
+//! # }
+//! ```
+
+mod builds;
+mod dispatch;
+mod error;
+pub mod files;
+mod folders;
+mod host;
+mod loading;
+mod notices;
+mod options;
+mod platform;
+mod plugin;
+mod sandbox;
+mod subject;
+mod tools;
+mod trust;
+mod watch;
+
+pub use builds::{Compiler, serve_compile_job};
+pub use dispatch::Handler;
+pub use error::Error;
+pub use folders::{Folders, find_project};
+pub use host::Host;
+pub use loading::{Fault, Roster};
+pub use notices::{Announced, Notice};
+pub use options::{Bundle, BundledPlugin, Lifetime, Options, ReadLink};
+pub use plugin::Plugin;
+pub use tenter_policy as policy;
+pub use tenter_shell as shell;
+pub use tools::{PluginTool, ToolReply};
+pub use trust::Trust;
+pub use watch::Watcher;

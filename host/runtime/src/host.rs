@@ -1,0 +1,126 @@
+//! The host: the plugins in force for one project, and the means to run them.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::watch;
+
+use crate::loading::Loader;
+use crate::sandbox::Machine;
+use crate::{Announced, Error, Notice, Options, Roster};
+
+/// The plugins in force for one project. Cheap to clone, and safe to use from many tasks at once.
+///
+/// Calls need a tokio runtime with timers and I/O.
+#[derive(Clone)]
+pub struct Host(Arc<Shared>);
+
+struct Shared {
+    options: Arc<Options>,
+    machine: Arc<Machine>,
+    loader: Mutex<Loader>,
+    roster: watch::Sender<Arc<Roster>>,
+    announced: Mutex<Announced>,
+}
+
+impl Host {
+    /// Finds and checks the plugins. This blocks while any that is new is compiled.
+    ///
+    /// A bad plugin or configuration is no error here: it is a [`Fault`](crate::Fault) that denies calls.
+    pub fn open(options: Options) -> Result<Host, Error> {
+        let machine = Arc::new(Machine::new(options.lifetime)?);
+        Host::open_on(machine, options)
+    }
+
+    /// A host for another project, which shares this one's engine and instance slots.
+    pub fn for_project(&self, project: &Path) -> Result<Host, Error> {
+        Host::open_on(
+            self.0.machine.clone(),
+            Options {
+                project: project.to_owned(),
+                ..Options::clone(&self.0.options)
+            },
+        )
+    }
+
+    /// How it was set up.
+    pub fn options(&self) -> &Arc<Options> {
+        &self.0.options
+    }
+
+    /// The project's root.
+    pub fn project(&self) -> &Path {
+        &self.0.options.project
+    }
+
+    /// What is in force now.
+    pub fn roster(&self) -> Arc<Roster> {
+        self.0.roster.borrow().clone()
+    }
+
+    /// Sees each roster that a reload puts in force.
+    pub fn subscribe(&self) -> watch::Receiver<Arc<Roster>> {
+        self.0.roster.subscribe()
+    }
+
+    /// Puts in force whatever has changed on disk by now. It costs a few `stat` calls if nothing has.
+    pub async fn refresh(&self) {
+        if self
+            .0
+            .loader
+            .try_lock()
+            .is_ok_and(|loader| loader.is_current())
+        {
+            return;
+        }
+        let host = self.clone();
+        if let Err(error) = tokio::task::spawn_blocking(move || host.reload()).await
+            && let Ok(panic) = error.try_into_panic()
+        {
+            std::panic::resume_unwind(panic);
+        }
+    }
+
+    /// What the user has not yet been told: plugins that arrived, changed or left since the host
+    /// was opened, and every problem. Each is returned once.
+    pub fn take_notices(&self) -> Vec<Notice> {
+        lock(&self.0.announced).catch_up(&self.roster())
+    }
+
+    /// As [`refresh`](Self::refresh), but blocks.
+    pub(crate) fn reload(&self) {
+        let mut loader = lock(&self.0.loader);
+        if !loader.is_current() {
+            self.0.roster.send_replace(Arc::new(loader.load()));
+        }
+    }
+
+    pub(crate) fn machine(&self) -> &Machine {
+        &self.0.machine
+    }
+
+    fn open_on(machine: Arc<Machine>, options: Options) -> Result<Host, Error> {
+        options.folders.secure(&options.project)?;
+        for path in &options.plugins {
+            // A mistyped folder would leave the user believing in guards that are not there.
+            path.metadata()
+                .map_err(Error::io("read the plugins in", path))?;
+        }
+        let options = Arc::new(options);
+        let mut loader = Loader::new(options.clone());
+        let roster = Arc::new(loader.load());
+        let announced = Mutex::new(Announced::knowing_plugins_of(&roster));
+        Ok(Host(Arc::new(Shared {
+            options,
+            machine,
+            loader: Mutex::new(loader),
+            roster: watch::Sender::new(roster),
+            announced,
+        })))
+    }
+}
+
+/// Neither lock guards anything that a panic could leave half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,315 @@
+//! Gives each candidate its terms, and puts the roster together.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use tenter_policy::{Layer, Manifest, Mode, Standing, Terms, text};
+
+use super::candidates::{Candidate, Finder};
+use super::configs::Configs;
+use super::index::Build;
+use super::{Fault, Roster, Survey};
+use crate::builds::{BuildError, Job};
+use crate::plugin::Code;
+use crate::sandbox::Charter;
+use crate::{Options, Plugin, PluginTool, Trust};
+
+/// Makes each roster, keeping what it can from the last.
+pub(crate) struct Loader {
+    options: Arc<Options>,
+    finder: Finder,
+    /// The files as they were for the last roster, if seeing them so again proves it current.
+    seen: Option<Survey>,
+    /// The last roster's code by job, so that a reload maps only what has changed.
+    code: HashMap<String, Arc<Code>>,
+}
+
+impl Loader {
+    pub(crate) fn new(options: Arc<Options>) -> Loader {
+        Loader {
+            finder: Finder::new(&options),
+            options,
+            seen: None,
+            code: HashMap::new(),
+        }
+    }
+
+    pub(crate) fn is_current(&self) -> bool {
+        self.seen
+            .as_ref()
+            .is_some_and(|seen| *seen == Survey::take(&self.options))
+    }
+
+    pub(crate) fn load(&mut self) -> Roster {
+        let options = self.options.clone();
+        let survey = Survey::take(&options);
+        let settled = survey.is_settled();
+        self.finder.should_retry = false;
+
+        let mut roster = Roster::default();
+        let trust = survey.trust.as_ref().and_then(|record| {
+            let fault = |error: crate::Error| {
+                let (path, message) = (Some(record.path.clone()), error.to_string());
+                roster.faults.push(Fault {
+                    name: "tenter".to_owned(),
+                    layer: Layer::Project,
+                    path,
+                    message,
+                    observed: false,
+                });
+            };
+            Trust::load(&options.folders, &options.project)
+                .map_err(fault)
+                .ok()
+        });
+        let configs = Configs::read(&options, &survey, trust.as_ref(), &mut roster);
+        let mut candidates = self.finder.bundled(&options, &configs, &mut roster);
+        for shelf in &survey.shelves {
+            candidates.extend(
+                self.finder
+                    .shelved(&options, shelf, trust.as_ref(), &mut roster),
+            );
+        }
+        settle_name_clashes(&mut candidates, &mut roster);
+
+        for name in roster.dormant.clone() {
+            roster.problems.extend(configs.explain_ignored(
+                name,
+                &configs.terms(name, Layer::Bundled, Standing::Trusted),
+            ));
+        }
+        let names: HashSet<&str> = candidates
+            .iter()
+            .map(|candidate| &*candidate.name)
+            .chain(roster.dormant.clone())
+            .collect();
+        roster
+            .problems
+            .extend(configs.explain_strays(|name| names.contains(name)));
+
+        let last_code = std::mem::take(&mut self.code);
+        for candidate in &candidates {
+            self.admit(candidate, &configs, &last_code, &mut roster);
+        }
+        offer_tools(&options, &mut roster);
+        self.seen = (settled && !self.finder.should_retry).then_some(survey);
+        roster
+    }
+
+    fn admit(
+        &mut self,
+        candidate: &Candidate,
+        configs: &Configs,
+        last_code: &HashMap<String, Arc<Code>>,
+        roster: &mut Roster,
+    ) {
+        let Candidate {
+            layer,
+            origin,
+            name,
+            ..
+        } = candidate;
+        let terms = configs.terms(name, *layer, candidate.standing);
+        roster
+            .problems
+            .extend(configs.explain_ignored(name, &terms));
+        let build = match self.configured(candidate, &terms, configs) {
+            Ok(build) => build,
+            Err(_) if !terms.enabled => return,
+            Err(cause) => {
+                let disable = format!("`tenter plugin disable {}`", text::shell_word(name));
+                let message =
+                    format!("{cause}. Calls are denied until it is mended or you run {disable}.");
+                let (path, observed) = (origin.path().map(Into::into), terms.mode == Mode::Observe);
+                return roster.faults.push(Fault {
+                    name: name.clone(),
+                    layer: *layer,
+                    path,
+                    message,
+                    observed,
+                });
+            }
+        };
+        let job = Job {
+            digest: build.digest.to_string(),
+            settings: None,
+        };
+        let code = self.code.entry(job.key()).or_insert_with_key(|key| {
+            last_code.get(key).cloned().unwrap_or_else(|| {
+                Arc::new(Code::new(job, origin.clone(), self.finder.builds.clone()))
+            })
+        });
+        let plugin = Plugin {
+            name: name.as_str().into(),
+            digest: build.digest.clone(),
+            layer: *layer,
+            missing: terms.grants.missing(
+                &build.manifest.wants,
+                &self.options.project,
+                &self.options.folders.home,
+            ),
+            origin: origin.clone(),
+            charter: Arc::new(Charter {
+                manifest: build.manifest.clone(),
+                terms,
+            }),
+            code: code.clone(),
+        };
+        if plugin.terms().enabled {
+            roster.problems.extend(shortfalls(&plugin, configs));
+        }
+        roster.plugins.push(Arc::new(plugin));
+    }
+
+    /// The candidate's build, if it has one and the settings suit it.
+    fn configured<'a>(
+        &mut self,
+        candidate: &'a Candidate,
+        terms: &Terms,
+        configs: &Configs,
+    ) -> Result<&'a Build, String> {
+        let build = candidate
+            .build
+            .as_ref()
+            .map_err(|why| format!("{} did not load: {why}", candidate.place()))?;
+        if terms.enabled && needs_configuring(&build.manifest, terms) {
+            let job = Job {
+                digest: build.digest.to_string(),
+                settings: Some(terms.settings.clone()),
+            };
+            self.finder
+                .builds
+                .prepare(&job, &candidate.origin, None)
+                .map_err(|why| {
+                    self.finder.should_retry |= matches!(why, BuildError::Unavailable(_));
+                    format!(
+                        "[plugin.{}.settings] in {} was refused: {why}",
+                        candidate.name,
+                        configs.places(&candidate.name)
+                    )
+                })?;
+        }
+        Ok(build)
+    }
+}
+
+fn needs_configuring(manifest: &Manifest, terms: &Terms) -> bool {
+    !terms.settings.is_empty()
+        || manifest
+            .settings
+            .as_ref()
+            .is_some_and(|schema| schema.get("required").is_some())
+}
+
+/// What keeps a plugin from working as its author or its operator meant.
+fn shortfalls(plugin: &Plugin, configs: &Configs) -> Vec<String> {
+    let (name, manifest, terms) = (&plugin.name, plugin.manifest(), plugin.terms());
+    let mut problems = Vec::new();
+    if terms.standing == Standing::Stranger {
+        if plugin.layer == Layer::Project {
+            problems.push(format!(
+                "The project's plugin {name} can only deny or ask until you run `tenter trust`."
+            ));
+        }
+    } else if !plugin.missing.is_empty() {
+        problems.push(format!(
+            "{name} wants more than it is granted. To grant it: {}",
+            plugin.missing.command(name)
+        ));
+    }
+    // A plugin that lists no rules takes their ids from its settings.
+    for rule in terms.rules.keys().filter(|_| !manifest.rules.is_empty()) {
+        if !manifest.rules.iter().any(|known| known.id == *rule) {
+            problems.push(format!(
+                "{}: {name} has no rule {rule}; `tenter plugin inspect {name}` lists them",
+                configs.places(name)
+            ));
+        }
+    }
+    problems
+}
+
+/// Grants go by name, so of two plugins with one name only the earlier layer's keeps its standing;
+/// within a layer, only one whose file bears the name. The other still denies and asks.
+fn settle_name_clashes(candidates: &mut Vec<Candidate>, roster: &mut Roster) {
+    let mut digests = HashSet::new();
+    candidates.retain(|candidate| {
+        candidate
+            .build
+            .as_ref()
+            .map_or(true, |build| digests.insert(build.digest.clone()))
+    });
+
+    let mut claims: HashMap<String, Vec<usize>> = HashMap::new();
+    for (index, candidate) in candidates
+        .iter()
+        .enumerate()
+        .filter(|(_, candidate)| candidate.build.is_ok())
+    {
+        claims
+            .entry(candidate.name.clone())
+            .or_default()
+            .push(index);
+    }
+    let mut clashes: Vec<_> = claims
+        .into_iter()
+        .filter(|(name, rivals)| rivals.len() > 1 || roster.dormant.contains(&name.as_str()))
+        .collect();
+    clashes.sort();
+    for (name, rivals) in clashes {
+        let first: Vec<usize> = rivals
+            .iter()
+            .copied()
+            .filter(|&rival| candidates[rival].layer == candidates[rivals[0]].layer)
+            .collect();
+        let bears_name = |rival: &usize| {
+            candidates[*rival]
+                .origin
+                .path()
+                .and_then(|path| path.file_stem())
+                .is_some_and(|stem| *stem == *name)
+        };
+        let dormant = roster.dormant.contains(&name.as_str());
+        let owner = if first.len() == 1 {
+            Some(first[0])
+        } else {
+            first.into_iter().find(bears_name)
+        }
+        .filter(|_| !dormant);
+        for &rival in rivals.iter().filter(|&&rival| Some(rival) != owner) {
+            let other = owner.or(rivals.iter().copied().find(|&other| other != rival));
+            let other = other.map_or_else(
+                || format!("the bundled {name}"),
+                |other| candidates[other].place(),
+            );
+            roster.problems.push(format!(
+                "{} is called {name}, as is {other}, so it gets no grants and can only deny or ask. Remove or rename one.",
+                candidates[rival].place()
+            ));
+            candidates[rival].standing = Standing::Stranger;
+        }
+    }
+}
+
+fn offer_tools(options: &Options, roster: &mut Roster) {
+    let trusted = |plugin: &&Arc<Plugin>| {
+        plugin.terms().enabled && plugin.terms().standing == Standing::Trusted
+    };
+    for plugin in roster.plugins.iter().filter(trusted) {
+        for (index, tool) in plugin.manifest().tools.iter().enumerate() {
+            let rival = roster
+                .tools
+                .iter()
+                .find(|offered| offered.info().name == tool.name)
+                .map(|offered| &*offered.plugin.name);
+            match rival.or(options.reserved_tools.contains(&tool.name).then_some("the agent")) {
+                Some(rival) => roster.problems.push(format!(
+                    "{}: its tool {} is not offered, since {rival} has one of that name. Rename one, or disable a plugin.",
+                    plugin.path().map_or_else(|| plugin.name.to_string(), |path| path.display().to_string()),
+                    tool.name
+                )),
+                None => roster.tools.push(Arc::new(PluginTool::new(plugin.clone(), index))),
+            }
+        }
+    }
+}

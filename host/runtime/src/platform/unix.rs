@@ -1,0 +1,57 @@
+//! Linux and macOS.
+
+use std::fs::{DirBuilder, File, Metadata};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use rustix::process::{Resource, Rlimit, geteuid, getrlimit, setrlimit};
+
+pub(crate) fn system_folder() -> PathBuf {
+    PathBuf::from("/etc/tenter")
+}
+
+pub(crate) fn open_without_blocking(path: &Path) -> io::Result<File> {
+    File::options()
+        .read(true)
+        .custom_flags(rustix::fs::OFlags::NONBLOCK.bits().cast_signed())
+        .open(path)
+}
+
+pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+pub(crate) fn is_private(folder: &Metadata) -> bool {
+    folder.uid() == geteuid().as_raw() && folder.mode() & 0o077 == 0
+}
+
+/// Whether anybody may put files in the folder, as in `/tmp`.
+pub(crate) fn is_shared(folder: &Metadata) -> bool {
+    folder.mode() & 0o002 != 0
+}
+
+pub(crate) fn file_id(file: &Metadata) -> u64 {
+    file.ino()
+}
+
+/// When the file last changed in any way. Unlike the modification time, `cp -p` cannot set it.
+pub(crate) fn changed_at(file: &Metadata) -> SystemTime {
+    SystemTime::UNIX_EPOCH
+        + Duration::new(
+            file.ctime().max(0).cast_unsigned(),
+            file.ctime_nsec() as u32,
+        )
+}
+
+/// Bounds this process's memory, and spares the user a core dump when it runs out.
+pub(crate) fn limit_memory(bytes: u64) {
+    // Data, not address space: an instance reserves gigabytes that it never touches.
+    for (resource, most) in [(Resource::Data, bytes), (Resource::Core, 0)] {
+        let old = getrlimit(resource);
+        let current = Some(old.current.map_or(most, |current| current.min(most)));
+        // macOS refuses a data limit. The deadline still holds there.
+        let _ = setrlimit(resource, Rlimit { current, ..old });
+    }
+}

@@ -1,0 +1,153 @@
+//! A loaded plugin: one good build, under today's terms.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use tenter_policy::{
+    Action, Answer, Event, Grants, Layer, Manifest, Mode, Opinion, Power, Ruling, Terms,
+};
+use tokio::sync::OnceCell;
+
+use crate::builds::{Builds, Job, Origin};
+use crate::sandbox::{Charter, Failure, Guest, Linked, Machine, Report};
+use crate::subject::Subject;
+
+/// A plugin that loaded. A reload makes a new value; calls that are running keep this one.
+pub struct Plugin {
+    /// The name in its manifest.
+    pub name: Arc<str>,
+    /// The SHA-256 of the build that serves.
+    pub digest: Arc<str>,
+    /// Where it was found.
+    pub layer: Layer,
+    /// What it wants and is not granted.
+    pub missing: Grants,
+    pub(crate) origin: Origin,
+    pub(crate) charter: Arc<Charter>,
+    pub(crate) code: Arc<Code>,
+}
+
+/// A build's native code, mapped when the first event matches.
+pub(crate) struct Code {
+    job: Job,
+    origin: Origin,
+    builds: Builds,
+    linked: OnceCell<Linked>,
+}
+
+impl Plugin {
+    /// What it says of itself.
+    pub fn manifest(&self) -> &Manifest {
+        &self.charter.manifest
+    }
+
+    /// What the operator decided for it.
+    pub fn terms(&self) -> &Terms {
+        &self.charter.terms
+    }
+
+    /// Its file, unless it is bundled.
+    pub fn path(&self) -> Option<&Path> {
+        self.origin.path()
+    }
+
+    /// Whether it is called for this event.
+    pub fn handles(&self, event: &Event) -> bool {
+        self.terms().admits(event.hook()) && self.manifest().handles(event)
+    }
+
+    /// Calls its hook, and returns its opinion and the context that it added.
+    pub(crate) async fn judge(
+        &self,
+        machine: &Machine,
+        subject: &Arc<Subject>,
+    ) -> (Opinion, Vec<String>) {
+        let started = Instant::now();
+        let report = match self.code.linked(machine).await {
+            Ok(linked) => {
+                linked
+                    .hook(machine, Guest::new(self.charter.clone(), subject.clone()))
+                    .await
+            }
+            Err(failure) => Report::failed(failure),
+        };
+        let Charter { manifest, terms } = &*self.charter;
+        let mut answer = Answer::default();
+        let mut failure = None;
+        match report.result {
+            Ok(rulings) => {
+                answer = Answer {
+                    rulings,
+                    context: report.context,
+                };
+                terms.temper(manifest, &mut answer);
+            }
+            Err(cause) => {
+                let message = self.explain(&cause);
+                let action = Action::on_failure(
+                    subject.event.hook(),
+                    terms.empowers(manifest, Power::RewriteOutput),
+                );
+                answer
+                    .rulings
+                    .extend(action.map(|action| Ruling::new(action, &message)));
+                failure = Some(message);
+            }
+        }
+        let opinion = Opinion {
+            plugin: self.name.clone(),
+            digest: self.digest.clone(),
+            rulings: answer.rulings,
+            failure,
+            observed: terms.mode == Mode::Observe,
+            printed: report.printed,
+            elapsed: started.elapsed(),
+        };
+        (opinion, answer.context)
+    }
+
+    /// Says why a call failed, and what the operator can do.
+    pub(crate) fn explain(&self, failure: &Failure) -> String {
+        let name = &self.name;
+        let mend = match failure {
+            Failure::Limit(..) => format!("Raise it under [plugin.{name}.limits] in tenter.toml"),
+            _ if !self.missing.is_empty() => {
+                format!("It lacks a grant: run `{}`", self.missing.command(name))
+            }
+            _ => "Mend it (`tenter check` shows what it printed)".to_owned(),
+        };
+        format!("The plugin failed: {failure}. {mend}, or run `tenter plugin disable {name}`.")
+    }
+}
+
+impl Code {
+    pub(crate) fn new(job: Job, origin: Origin, builds: Builds) -> Code {
+        Code {
+            job,
+            origin,
+            builds,
+            linked: OnceCell::new(),
+        }
+    }
+
+    pub(crate) async fn linked(&self, machine: &Machine) -> Result<&Linked, Failure> {
+        let link = || async {
+            let component = match self.builds.map(machine.engine(), &self.job) {
+                Some(component) => component,
+                None => {
+                    let (builds, job, origin) =
+                        (self.builds.clone(), self.job.clone(), self.origin.clone());
+                    let engine = machine.engine().clone();
+                    tokio::task::spawn_blocking(move || builds.rebuild(&engine, &job, &origin))
+                        .await??
+                }
+            };
+            Linked::new(machine, &component)
+        };
+        self.linked
+            .get_or_try_init(link)
+            .await
+            .map_err(|error| Failure::Other(format!("{error:#}")))
+    }
+}

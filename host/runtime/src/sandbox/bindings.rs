@@ -1,0 +1,14 @@
+//! The generated bindings for `wit/`.
+
+wasmtime::component::bindgen!({
+    path: "../../wit",
+    world: "plugin",
+    imports: {
+        "tenter:plugin/host.add-context": trappable,
+        "tenter:plugin/state": async,
+        "tenter:plugin/programs": async,
+        "tenter:plugin/http": async,
+    },
+});
+
+pub(super) use tenter::plugin::{event, host, shell, types};

@@ -1,0 +1,189 @@
+//! One call: a fresh instance, a deadline over all of it, and a report of how it went.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use wasmtime::component::{
+    Component, ComponentExportIndex, ComponentNamedList, Instance, InstancePre, Lift, Lower,
+};
+use wasmtime::{Store, Trap, UpdateDeadline, WasmBacktrace};
+
+use super::{CONTRACT, Guest, Machine};
+
+/// Why a call gave no answer.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("it passed its limit of {0} = {1}")]
+    Limit(&'static str, usize),
+    #[error("it crashed: {0}")]
+    Crash(String),
+    #[error("it reported an error: {0}")]
+    Reported(String),
+    #[error("{0}")]
+    Other(String),
+}
+
+/// How a call went.
+pub(crate) struct Report<T> {
+    pub(crate) result: Result<T, Failure>,
+    /// What the guest printed, and its stack if it trapped.
+    pub(crate) printed: String,
+    pub(crate) context: Vec<String>,
+}
+
+impl<T> Report<T> {
+    pub(crate) fn failed(failure: Failure) -> Report<T> {
+        Report {
+            result: Err(failure),
+            printed: String::new(),
+            context: Vec::new(),
+        }
+    }
+
+    pub(super) fn and_then<U>(self, convert: impl FnOnce(T) -> Result<U, Failure>) -> Report<U> {
+        Report {
+            result: self.result.and_then(convert),
+            printed: self.printed,
+            context: self.context,
+        }
+    }
+}
+
+/// A time limit, with the key that sets it.
+#[derive(Clone, Copy)]
+pub(super) struct Deadline(pub(super) &'static str, pub(super) Duration);
+
+impl Deadline {
+    fn passed(self) -> Failure {
+        Failure::Limit(self.0, self.1.as_millis() as usize)
+    }
+}
+
+/// A component whose imports are resolved, ready to be instantiated for each call.
+pub(crate) struct Linked {
+    pre: InstancePre<Guest>,
+    /// Each exported interface's one function.
+    exports: BTreeMap<&'static str, ComponentExportIndex>,
+}
+
+const EXPORTS: [(&str, &str); 10] = [
+    ("describe", "describe"),
+    ("init", "init"),
+    ("pre-tool-use", "handle"),
+    ("post-tool-use", "handle"),
+    ("stop", "handle"),
+    ("subagent-stop", "handle"),
+    ("prompt-submit", "handle"),
+    ("session-start", "handle"),
+    ("session-end", "handle"),
+    ("tools", "call"),
+];
+
+impl Linked {
+    pub(crate) fn new(machine: &Machine, component: &Component) -> wasmtime::Result<Linked> {
+        let find = |(interface, function)| {
+            Some((interface, Linked::export(component, interface, function)?))
+        };
+        Ok(Linked {
+            pre: machine.linker.link(component)?,
+            exports: EXPORTS.into_iter().filter_map(find).collect(),
+        })
+    }
+
+    /// Looks up a function of the contract. Any compatible version of the interface will do.
+    pub(crate) fn export(
+        component: &Component,
+        interface: &str,
+        function: &str,
+    ) -> Option<ComponentExportIndex> {
+        let instance = component.get_export_index(
+            None,
+            CONTRACT.replace('@', &format!("/{interface}@")).as_str(),
+        )?;
+        component.get_export_index(Some(&instance), function)
+    }
+
+    pub(super) fn exports(&self, interface: &str) -> bool {
+        self.exports.contains_key(interface)
+    }
+
+    /// Calls the function of `interface` in a fresh instance.
+    pub(super) async fn call<P, R>(
+        &self,
+        machine: &Machine,
+        guest: Guest,
+        deadline: Deadline,
+        interface: &str,
+        params: P,
+    ) -> Report<R>
+    where
+        P: ComponentNamedList + Lower + Send + Sync + 'static,
+        R: Send + Sync + 'static,
+        (R,): ComponentNamedList + Lift,
+    {
+        let Some(export) = self.exports.get(interface) else {
+            return Report::failed(Failure::Other(format!("it does not export `{interface}`")));
+        };
+        let _slot = machine.slot().await;
+        let _ticking = match machine.ticker.start() {
+            Ok(ticking) => ticking,
+            Err(error) => {
+                return Report::failed(Failure::Other(format!(
+                    "the host cannot start a thread: {error}"
+                )));
+            }
+        };
+        let mut store = store(machine, guest, deadline);
+        let run = async {
+            let instance: Instance = self.pre.instantiate_async(&mut store).await?;
+            let function = instance.get_typed_func::<P, (R,)>(&mut store, export)?;
+            function.call_async(&mut store, params).await
+        };
+        // Ticks end a guest that computes; this ends one that waits in a host call.
+        let outcome = tokio::time::timeout(deadline.1, run).await;
+        let guest = store.data_mut();
+        let mut printed = guest.printed.text();
+        let result = match outcome {
+            Ok(Ok((answer,))) => Ok(answer),
+            Ok(Err(error)) => Err(explain(error, &mut printed)),
+            Err(_) => Err(deadline.passed()),
+        };
+        Report {
+            result,
+            printed,
+            context: std::mem::take(&mut guest.context),
+        }
+    }
+}
+
+fn store(machine: &Machine, guest: Guest, deadline: Deadline) -> Store<Guest> {
+    let limits = guest.charter.terms.limits;
+    let mut store = Store::new(machine.engine(), guest);
+    store.limiter(|guest| &mut guest.limiter);
+    store.set_hostcall_fuel(limits.transfer_bytes());
+    store.set_max_component_handles(limits.handles());
+    store.set_epoch_deadline(1);
+    let end = Instant::now() + deadline.1;
+    store.epoch_deadline_callback(move |_| {
+        if Instant::now() < end {
+            Ok(UpdateDeadline::YieldCustom(
+                1,
+                Box::pin(tokio::task::yield_now()),
+            ))
+        } else {
+            Err(deadline.passed().into())
+        }
+    });
+    store
+}
+
+fn explain(error: wasmtime::Error, printed: &mut String) -> Failure {
+    if let Some(stack) = error.downcast_ref::<WasmBacktrace>() {
+        printed.push_str(&format!("{stack}\n"));
+    }
+    let cause = match error.downcast_ref::<Trap>() {
+        Some(trap) => trap.to_string(),
+        None => error.root_cause().to_string(),
+    };
+    error.downcast::<Failure>().unwrap_or(Failure::Crash(cause))
+}

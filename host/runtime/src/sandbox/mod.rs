@@ -1,0 +1,21 @@
+//! Runs one call in one fresh instance, within its limits and with only what it was granted.
+
+mod bindings;
+mod call;
+mod exports;
+mod guest;
+mod imports;
+mod limiter;
+mod linker;
+mod machine;
+mod printed;
+mod shell;
+mod ticker;
+mod wasi;
+
+pub(crate) use call::{Failure, Linked, Report};
+pub(crate) use guest::{Charter, Guest};
+pub(crate) use machine::Machine;
+
+/// The version of `wit/` that this host implements.
+pub(crate) const CONTRACT: &str = "tenter:plugin@0.1.0";
