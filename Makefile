@@ -1,0 +1,35 @@
+# Tests and distribution share the release profile, so that wasmtime is built once.
+CARGO ?= cargo
+GUEST := --profile guest --target wasm32-wasip2
+TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
+RUST_EXAMPLES := no-sudo-rust inventory no-console-log
+ARCHIVE = tenter-$(shell dist/tenter --version | cut -d' ' -f2)-$(shell rustc --print host-tuple)
+
+.PHONY: demo test lint dist build wasm-target
+
+demo: build ## One scripted session in a scratch project; needs no key
+	examples/demo/run dist
+
+test: wasm-target ## Every test that needs no other agent
+	$(CARGO) test --release
+
+lint: wasm-target
+	$(CARGO) fmt --check
+	$(CARGO) clippy --release --all-targets -- -D warnings
+	$(CARGO) clippy $(GUEST) --workspace --lib --examples $(addprefix --exclude=,$(HOST_CRATES)) -- -D warnings
+HOST_CRATES = $(shell sed -n '2s/^name = "\(.*\)"/\1/p' -s host/*/Cargo.toml)
+
+dist: build ## dist/tenter, the Rust examples and an archive
+	tar -czf dist/$(ARCHIVE).tar.gz README.md -C dist tenter examples
+
+build: wasm-target
+	$(CARGO) build --release
+	$(CARGO) build $(GUEST) $(addprefix --package=,$(RUST_EXAMPLES))
+	mkdir -p dist/examples
+	install $(TARGET_DIR)/release/tenter dist/
+	for name in $(RUST_EXAMPLES); do \
+	  cp $(TARGET_DIR)/wasm32-wasip2/guest/$$(echo $$name | tr - _).wasm dist/examples/$$name.wasm || exit; \
+	done
+
+wasm-target:
+	@test -d "$$(rustc --print target-libdir --target wasm32-wasip2)" || rustup target add wasm32-wasip2

@@ -1,0 +1,26 @@
+//! One module for each subcommand.
+
+mod check;
+
+use std::process::ExitCode;
+
+/// What to do, other than run a session.
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Show what the plugins would say to a command or a tool call, without running it
+    Check(check::Args),
+    /// The child process that compiles one plugin
+    #[command(hide = true, name = crate::setup::COMPILE_COMMAND)]
+    Compile,
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Command::Check(args) => check::run(&args),
+            Command::Compile => {
+                Ok(tenter_runtime::serve_compile_job().map(|()| ExitCode::SUCCESS)?)
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! End-to-end tests: the real binary, real components, and a scratch home for each test.
+
+mod harness;
+
+mod check;
