@@ -1,5 +1,7 @@
 //! What a shell command would do, as the host has worked it out. See [`Call::shell`](crate::Call::shell).
 
+pub mod args;
+
 pub use crate::bindings::shell::{
     Analysis, Assignment, Command, Gap, GapKind, Input, Output, Place, Redirect, RedirectMode,
     Word, WordKind, WrittenFile, analyse_text,
