@@ -24,7 +24,7 @@ fn main() -> ExitCode {
 
 fn build() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for source in ["wit", "plugins/sdk/rust"]
+    for source in ["wit", "plugins/sdk/rust", "plugins/sensitive-paths"]
         .map(String::from)
         .into_iter()
         .chain(PLUGINS.iter().map(|name| format!("plugins/{name}")))

@@ -26,6 +26,6 @@ pub use layer::Layer;
 pub use limits::Limits;
 pub use manifest::{Manifest, ManifestError, Matcher, RuleInfo, ToolInfo, is_plugin_name};
 pub use meaning::{Meaning, ToolKind};
-pub use secret_files::is_secret_file;
+pub use secret_files::{is_agent_settings, is_secret_file};
 pub use terms::{Source, Standing, Terms};
 pub use verdict::{Action, Answer, Judgement, Opinion, Ruling, Verdict};

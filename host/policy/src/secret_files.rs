@@ -1,26 +1,17 @@
-//! Which files hold credentials.
+//! Which files hold credentials or could switch guards off, by the tables of the bundled guards.
 
 use std::path::Path;
 
+use tenter_sensitive_paths as tables;
+
 /// Whether the file at `path` is one that by custom holds credentials. Templates and public keys do not.
 pub fn is_secret_file(path: &Path) -> bool {
-    let name = path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_ascii_lowercase();
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    if matches!(
-        extension,
-        "example" | "sample" | "template" | "dist" | "pub"
-    ) {
-        return false;
-    }
-    name == ".env"
-        || name.starts_with(".env.")
-        || matches!(extension, "pem" | "key" | "p12" | "pfx")
-        || matches!(
-            name.as_str(),
-            "id_rsa" | "id_ecdsa" | "id_ed25519" | ".netrc" | ".git-credentials"
-        )
+    tables::secret_file(&path.to_string_lossy()).is_some()
+}
+
+/// Whether a change at `path` could switch an agent's guards off: an agent's settings or hooks, its
+/// folder as a whole, or anything in a `.tenter` folder.
+pub fn is_agent_settings(path: &Path) -> bool {
+    let path = path.to_string_lossy();
+    tables::is_agent_settings(&path) || tables::is_agent_folder(&path)
 }
