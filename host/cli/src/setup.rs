@@ -1,15 +1,12 @@
 //! Sets up a host and a runtime, the same way for every command.
 
 use std::env;
-use std::path::{self, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
 use anyhow::Context;
-use tenter_runtime::policy::paths;
-use tenter_runtime::{Compiler, Folders, Lifetime, Options, find_project};
-
-/// The hidden subcommand that compiles a plugin.
-pub const COMPILE_COMMAND: &str = "compile-job";
+use tenter_hook::setup;
+pub use tenter_hook::setup::COMPILE_COMMAND;
+use tenter_runtime::{Folders, Lifetime, Options, find_project};
 
 /// The flags that choose plugins.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -24,18 +21,14 @@ impl PluginArgs {
     pub fn options(&self, lifetime: Lifetime) -> anyhow::Result<Options> {
         let folders = Folders::from_env()?;
         let project = find_project(&cwd()?, &folders.home);
-        let absolute = |path| path::absolute(path).map(|path| paths::normalise(&path));
-        Ok(Options {
-            bundle: tenter_bundled::BUNDLE,
-            plugins: self
-                .plugins
-                .iter()
-                .map(absolute)
-                .collect::<Result<_, _>>()?,
+        let tenter = env::current_exe()?;
+        Ok(setup::options(
+            folders,
+            project,
+            &self.plugins,
             lifetime,
-            compiler: Compiler::Child(env::current_exe()?, vec![COMPILE_COMMAND.into()]),
-            ..Options::new(folders, project)
-        })
+            tenter,
+        )?)
     }
 }
 
@@ -46,11 +39,5 @@ pub fn cwd() -> anyhow::Result<PathBuf> {
 
 /// Runs `work` on a runtime of this thread's own.
 pub fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()?;
-    let result = runtime.block_on(work);
-    // A plugin's file operation that never returns must not keep the process alive.
-    runtime.shutdown_timeout(Duration::from_millis(100));
-    result
+    setup::block_on(work)?
 }

@@ -1,1 +1,3 @@
 //! Judges one hook event from another agent.
+
+pub mod setup;

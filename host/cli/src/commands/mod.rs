@@ -1,6 +1,7 @@
 //! One module for each subcommand.
 
 mod check;
+mod hook;
 
 use std::process::ExitCode;
 
@@ -9,6 +10,8 @@ use std::process::ExitCode;
 pub enum Command {
     /// Show what the plugins would say to a command or a tool call, without running it
     Check(check::Args),
+    /// Judge one event from another agent: its JSON in, its dialect out
+    Hook(hook::Args),
     /// The child process that compiles one plugin
     #[command(hide = true, name = crate::setup::COMPILE_COMMAND)]
     Compile,
@@ -18,6 +21,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Command::Check(args) => check::run(&args),
+            Command::Hook(args) => hook::run(&args),
             Command::Compile => {
                 Ok(tenter_runtime::serve_compile_job().map(|()| ExitCode::SUCCESS)?)
             }
