@@ -1,6 +1,7 @@
 //! The `tenter` command.
 
 mod commands;
+mod consent;
 mod setup;
 mod ui;
 

@@ -2,6 +2,8 @@
 
 mod check;
 mod hook;
+pub mod plugin;
+mod trust;
 
 use std::process::ExitCode;
 
@@ -12,6 +14,8 @@ pub enum Command {
     Check(check::Args),
     /// Judge one event from another agent: its JSON in, its dialect out
     Hook(hook::Args),
+    /// Review a project's plugins and settings, and let them do more than tighten
+    Trust(trust::Args),
     /// The child process that compiles one plugin
     #[command(hide = true, name = crate::setup::COMPILE_COMMAND)]
     Compile,
@@ -22,6 +26,7 @@ impl Command {
         match self {
             Command::Check(args) => check::run(&args),
             Command::Hook(args) => hook::run(&args),
+            Command::Trust(args) => trust::run(&args),
             Command::Compile => {
                 Ok(tenter_runtime::serve_compile_job().map(|()| ExitCode::SUCCESS)?)
             }

@@ -10,4 +10,5 @@ mod survey;
 
 pub(crate) use assembly::Loader;
 pub use roster::{Fault, Roster};
+pub use survey::is_plugin_file;
 pub(crate) use survey::{Survey, config_for};

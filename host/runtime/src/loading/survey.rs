@@ -209,8 +209,9 @@ fn stamp_of(entry: &DirEntry) -> Option<Stamp> {
     }
 }
 
-/// Editors, `rsync` and macOS keep their own files under names that start with a dot.
-fn is_plugin_file(name: &Path) -> bool {
+/// Whether a file of this name in a plugins folder is loaded. Editors, `rsync` and macOS keep
+/// their own files under names that start with a dot.
+pub fn is_plugin_file(name: &Path) -> bool {
     name.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("wasm"))
         && !name.as_os_str().as_encoded_bytes().starts_with(b".")

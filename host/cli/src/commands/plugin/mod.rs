@@ -1,0 +1,3 @@
+//! `tenter plugin`: lists, installs and configures plugins.
+
+pub mod card;
