@@ -2,6 +2,7 @@
 
 mod commands;
 mod consent;
+mod session;
 mod setup;
 mod ui;
 
@@ -17,11 +18,15 @@ use commands::Command;
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    session: session::Args,
 }
 
 fn main() -> ExitCode {
-    Cli::parse().command.run().unwrap_or_else(|error| {
+    let Cli { command, session } = Cli::parse();
+    let outcome = command.map_or_else(|| session::run(&session), Command::run);
+    outcome.unwrap_or_else(|error| {
         if error
             .downcast_ref::<std::io::Error>()
             .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)

@@ -1,0 +1,57 @@
+//! Chooses a session's id and transcript, and reads what came before.
+
+use std::path::Path;
+
+use uuid::Uuid;
+
+use super::{Options, Resume};
+use crate::StartError;
+use crate::transcript::{Restored, Shelf, Stamp, Transcript};
+
+pub(super) struct Opened {
+    pub id: Uuid,
+    pub transcript: Transcript,
+    /// `None` for a new conversation.
+    pub restored: Option<Restored>,
+}
+
+pub(super) fn open(options: &Options, config_dir: &Path, cwd: &Path) -> Result<Opened, StartError> {
+    let shelf = Shelf::new(config_dir, cwd);
+    let earlier = match options.resume {
+        Resume::No => None,
+        Resume::Latest => shelf.latest(),
+        Resume::Session(id) => Some(id),
+    };
+    let earlier = earlier.map(|id| shelf.find(id).map(|path| (id, path)).ok_or(StartError::NoSuchSession(id))).transpose()?;
+    let transcript = |session_id, path| {
+        let stamp = Stamp { session_id, cwd: cwd.to_string_lossy().into_owned(), agent_id: None };
+        Transcript::new(path, stamp, options.persist, options.mirror.clone())
+    };
+    let (id, mut transcript, text) = match earlier {
+        Some((id, path)) if !options.fork => {
+            if options.session_id.is_some_and(|wanted| wanted != id) {
+                return Err(StartError::Options("a resumed session keeps its id; add --fork-session to give it another".into()));
+            }
+            let mut transcript = transcript(id, path);
+            let text = transcript.reopen()?;
+            (id, transcript, Some(text))
+        }
+        source => {
+            let id = options.session_id.unwrap_or_else(Uuid::new_v4);
+            if options.session_id.is_some() && shelf.find(id).is_some() {
+                return Err(StartError::Options(format!("session {id} exists already; go on with it by --resume {id}")));
+            }
+            let text = source.map(|(_, path)| std::fs::read(&path).map_err(|error| StartError::file(&path, error))).transpose()?;
+            let mut transcript = transcript(id, shelf.path(id));
+            transcript.copy_from(text.as_deref().unwrap_or_default());
+            (id, transcript, text)
+        }
+    };
+    let restored = text.map(|text| Restored::parse(&text, options.resume_at));
+    let leaf = restored.as_ref().and_then(|restored| restored.leaf);
+    if let Some(record) = options.resume_at.filter(|record| leaf != Some(*record)) {
+        return Err(StartError::Options(format!("the session to be resumed has no message {record}")));
+    }
+    transcript.continue_from(leaf);
+    Ok(Opened { id, transcript, restored })
+}

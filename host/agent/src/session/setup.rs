@@ -1,0 +1,97 @@
+//! Turns options into a session that is ready to run.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use super::core::Limits;
+use super::driver::Driver;
+use super::resume::{self, Opened};
+use super::{Core, Options};
+use crate::agent::{Actor, Agent, AnswerTool, Brief, Inbox, Narrowing, SYSTEM_PROMPT, ToolFilter};
+use crate::env::Env;
+use crate::model::{Api, Catalog, Model};
+use crate::permissions::{Behavior, Mode, Permissions};
+use crate::tools::{self, Workspace};
+use crate::{Event, StartError};
+
+pub(super) async fn assemble(mut options: Options, events: mpsc::Sender<Event>) -> Result<Driver, StartError> {
+    let folders = options.host.options().folders.clone();
+    let cwd = options.cwd.canonicalize().map_err(|error| StartError::file(&options.cwd, error))?;
+    let env = Env::new(options.env.clone());
+    let config_dir = env.get("CLAUDE_CONFIG_DIR").map_or_else(|| folders.home.join(".claude"), PathBuf::from);
+
+    let model = match options.script.take() {
+        Some(script) => Model::Scripted(Mutex::new(script)),
+        None => Model::Api(Api::from_env(&env, &options.betas)?),
+    };
+    let models_file = folders.user.join("models.toml");
+    let catalog = Catalog::load(&models_file, &env)?;
+    let model_name = options.model.clone().or_else(|| env.get("ANTHROPIC_MODEL"));
+    let model_id = catalog.resolve(model_name.as_deref().unwrap_or("default"));
+    let limits = Limits::new(options.max_budget_usd, &env)?;
+    let answer = options.output_schema.take().map(AnswerTool::new).transpose()?.map(Arc::new);
+
+    let Opened { id, transcript, restored } = resume::open(&options, &config_dir, &cwd)?;
+    let results = transcript.path().with_extension("").join("tool-results");
+    let mut permissions = Permissions::new(cwd.clone(), folders.home.clone());
+    permissions.add_rules(Behavior::Allow, &options.allow)?;
+    permissions.add_rules(Behavior::Deny, &options.deny)?;
+    permissions.allow_reading(&results);
+    options.add_dirs.iter().for_each(|folder| permissions.add_directory(folder));
+    permissions.set_mode(options.permission_mode.unwrap_or(permissions.mode()));
+
+    let resumed = restored.is_some();
+    let restored = restored.unwrap_or_default();
+    let inbox = Arc::new(Inbox::default());
+    let mut core = Core {
+        id,
+        host: options.host,
+        handlers: options.hooks,
+        approver: options.approver,
+        events: events.downgrade(),
+        stream_events: options.stream_events,
+        inbox: Arc::clone(&inbox),
+        model,
+        fallback_model: options.fallback_model.map(|name| catalog.resolve(&name)),
+        catalog,
+        models_file,
+        thinking: options.thinking,
+        limits,
+        tools: Vec::new(),
+        built_in_tools: options.built_in_tools,
+        allow_bypass: options.allow_bypass || permissions.mode() == Mode::BypassPermissions,
+        permissions: Mutex::new(Arc::new(permissions)),
+        costs: Mutex::new(restored.costs.clone()),
+        denials: Mutex::default(),
+        recent_prompts: Mutex::default(),
+        tasks: Mutex::default(),
+    };
+    let built_in = tools::built_in().into_iter().filter(|tool| core.has_built_in(tool.name()));
+    core.tools = built_in.chain(options.tools).collect();
+
+    let system = [options.system_prompt.or_else(|| Some(SYSTEM_PROMPT.to_owned())), options.append_system_prompt];
+    let brief = Brief {
+        system: system.into_iter().flatten().collect::<Vec<_>>().join("\n\n"),
+        tools: core.tools.clone(),
+        answer,
+        max_turns: options.max_turns,
+        opening_notes: Vec::new(),
+    };
+    let actor = Actor {
+        core: Arc::new(core),
+        task: None,
+        workspace: Arc::new(Workspace::new(cwd, folders.home, results, options.env)),
+        inbox,
+        model: Mutex::new(model_id),
+        effort: options.effort,
+        filter: ToolFilter::default(),
+        narrowing: Narrowing::default(),
+        lifetime: CancellationToken::new(),
+        context_tokens: 0.into(),
+    };
+    let agent = Agent::new(Arc::new(actor), brief, transcript, restored);
+    Ok(Driver { agent, _events: events, notices: Vec::new(), resumed })
+}

@@ -1,0 +1,22 @@
+//! `tenter` with no subcommand: an agent session.
+
+mod args;
+mod headless;
+mod json;
+mod signals;
+mod view;
+
+use std::process::ExitCode;
+
+use anyhow::bail;
+
+pub use self::args::Args;
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    match &args.prompt {
+        _ if args.print => headless::run(args),
+        // So that a mistyped subcommand costs no money.
+        Some(word) => bail!("{word:?} is no subcommand (see tenter --help). To send it to the model as a prompt, add -p"),
+        None => bail!("give a prompt with -p, or a subcommand; see tenter --help"),
+    }
+}
