@@ -64,11 +64,17 @@ pub enum Approval {
 impl Approval {
     /// Run this call as it is, and change nothing else.
     pub fn allow() -> Self {
-        Self::Allow { input: None, updates: Vec::new() }
+        Self::Allow {
+            input: None,
+            updates: Vec::new(),
+        }
     }
 
     /// Refuse this call, and let the model go on.
     pub fn deny(message: impl Into<String>) -> Self {
-        Self::Deny { message: message.into(), interrupt: false }
+        Self::Deny {
+            message: message.into(),
+            interrupt: false,
+        }
     }
 }

@@ -52,8 +52,14 @@ impl Costs {
         for (sum, count) in [
             (&mut share.input_tokens, usage.input_tokens),
             (&mut share.output_tokens, usage.output_tokens),
-            (&mut share.cache_read_input_tokens, usage.cache_read_input_tokens),
-            (&mut share.cache_creation_input_tokens, usage.cache_creation_input_tokens),
+            (
+                &mut share.cache_read_input_tokens,
+                usage.cache_read_input_tokens,
+            ),
+            (
+                &mut share.cache_creation_input_tokens,
+                usage.cache_creation_input_tokens,
+            ),
         ] {
             *sum = sum.saturating_add(count);
         }

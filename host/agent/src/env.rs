@@ -13,12 +13,18 @@ pub(crate) struct Env {
 
 impl Env {
     pub fn new(overlay: impl IntoIterator<Item = (String, String)>) -> Self {
-        Self { overlay: overlay.into_iter().collect() }
+        Self {
+            overlay: overlay.into_iter().collect(),
+        }
     }
 
     /// An empty variable counts as unset, and a pasted line ending is no part of a value.
     pub fn get(&self, name: &str) -> Option<String> {
-        let value = self.overlay.get(name).cloned().or_else(|| std::env::var(name).ok())?;
+        let value = self
+            .overlay
+            .get(name)
+            .cloned()
+            .or_else(|| std::env::var(name).ok())?;
         Some(value.trim().to_owned()).filter(|value| !value.is_empty())
     }
 

@@ -47,7 +47,9 @@ pub enum StartError {
     #[error("there is no session {0} to resume; --continue resumes the latest one in this folder")]
     NoSuchSession(Uuid),
     /// Another process is writing this session's transcript.
-    #[error("session {0} is in use by another process; wait for that to end, or add --fork-session to work on a copy")]
+    #[error(
+        "session {0} is in use by another process; wait for that to end, or add --fork-session to work on a copy"
+    )]
     SessionInUse(Uuid),
     /// The options contradict each other, or name something that does not exist.
     #[error("{0}")]
@@ -62,6 +64,9 @@ pub enum StartError {
 
 impl StartError {
     pub(crate) fn file(path: &Path, problem: impl ToString) -> Self {
-        Self::File { path: path.to_owned(), problem: problem.to_string() }
+        Self::File {
+            path: path.to_owned(),
+            problem: problem.to_string(),
+        }
     }
 }

@@ -8,9 +8,9 @@ use serde_json::Value;
 use tenter_policy::{Hook, ToolCall, Verdict};
 use uuid::Uuid;
 
+use crate::Costs;
 use crate::model::{ModelError, Reply, StopReason, ToolResult, Usage};
 use crate::permissions::{Cause, Mode};
-use crate::Costs;
 
 /// One thing that happened in a session.
 #[derive(Debug, Clone)]

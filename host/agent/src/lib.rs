@@ -55,10 +55,13 @@ pub use self::approval::{Approval, Approver, Question};
 pub use self::cost::{Costs, ModelCost};
 pub use self::error::StartError;
 pub use self::event::{
-    Clearance, Denier, Ending, Event, EventKind, Finding, SessionInfo, Task, TaskReport, TaskStatus, TaskUsage, TurnResult,
+    Clearance, Denier, Ending, Event, EventKind, Finding, SessionInfo, Task, TaskReport,
+    TaskStatus, TaskUsage, TurnResult,
 };
 pub use self::prompt::Prompt;
-pub use self::session::{BypassNotEnabled, ContextUsage, Handle, HookFn, Options, Resume, Session, ToolFn};
+pub use self::session::{
+    BypassNotEnabled, ContextUsage, Handle, HookFn, Options, Resume, Session, ToolFn,
+};
 pub use self::transcript::Mirror;
 
 /// No lock here guards anything that a panic could leave half changed.

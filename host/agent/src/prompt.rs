@@ -23,12 +23,18 @@ impl Prompt {
         match content {
             Value::String(text) => Ok(text.into()),
             Value::Array(blocks) if blocks.iter().all(is_valid) => Ok(Self::new(blocks)),
-            _ => Err("a prompt must be a string, or a list of text, image and document blocks".into()),
+            _ => Err(
+                "a prompt must be a string, or a list of text, image and document blocks".into(),
+            ),
         }
     }
 
     fn new(mut blocks: Vec<Value>) -> Self {
-        blocks.retain(|block| block["text"].as_str().is_none_or(|text| !text.trim().is_empty()));
+        blocks.retain(|block| {
+            block["text"]
+                .as_str()
+                .is_none_or(|text| !text.trim().is_empty())
+        });
         // The API allows four cache markers, and the session places its own.
         for block in blocks.iter_mut().filter_map(Value::as_object_mut) {
             block.shift_remove("cache_control");
@@ -38,12 +44,18 @@ impl Prompt {
 
     /// Its text blocks, joined.
     pub fn text(&self) -> String {
-        self.blocks.iter().filter_map(|block| block["text"].as_str()).collect::<Vec<_>>().join("\n")
+        self.blocks
+            .iter()
+            .filter_map(|block| block["text"].as_str())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     /// The name and arguments, if it is of the form `/name arguments`.
     pub(crate) fn command(&self) -> Option<(&str, &str)> {
-        let [block] = &self.blocks[..] else { return None };
+        let [block] = &self.blocks[..] else {
+            return None;
+        };
         let line = block["text"].as_str()?.trim().strip_prefix('/')?;
         let (name, arguments) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         Some((name, arguments.trim()))

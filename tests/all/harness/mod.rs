@@ -1,7 +1,9 @@
 //! What every end-to-end test starts from.
 
 mod guests;
+mod model;
 mod scratch;
 
 pub use guests::{guest, patch, plugin, puppet, repository};
+pub use model::MockModel;
 pub use scratch::{Ran, Scratch};

@@ -47,7 +47,12 @@ impl Actor {
     /// Waits while the reader is behind. With no reader left, the event is dropped.
     pub async fn emit(&self, kind: EventKind) {
         if let Some(events) = self.core.events.upgrade() {
-            let _ = events.send(Event { task: self.task.clone(), kind }).await;
+            let _ = events
+                .send(Event {
+                    task: self.task.clone(),
+                    kind,
+                })
+                .await;
         }
     }
 
@@ -62,14 +67,21 @@ impl Actor {
     }
 
     pub fn params(&self) -> Params {
-        self.core.catalog.params(&lock(&self.model), self.core.thinking, self.effort)
+        self.core
+            .catalog
+            .params(&lock(&self.model), self.core.thinking, self.effort)
     }
 
     pub fn context_usage(&self) -> ContextUsage {
         let model = lock(&self.model).clone();
         let max_tokens = self.core.catalog.context_window(&model);
         let compact_at = max_tokens - COMPACTION_RESERVE.min(max_tokens / 4);
-        ContextUsage { model, tokens: self.context_tokens.load(Ordering::Relaxed), max_tokens, compact_at }
+        ContextUsage {
+            model,
+            tokens: self.context_tokens.load(Ordering::Relaxed),
+            max_tokens,
+            compact_at,
+        }
     }
 
     /// The session's permissions as they are now, narrowed for this agent.
@@ -78,7 +90,11 @@ impl Actor {
         let Narrowing { modes, denied } = &self.narrowing;
         if !modes.is_empty() || !denied.is_empty() {
             let own = Arc::make_mut(&mut permissions);
-            own.set_mode(modes.iter().fold(own.mode(), |mode, wanted| mode.narrowed_to(Some(*wanted))));
+            own.set_mode(
+                modes
+                    .iter()
+                    .fold(own.mode(), |mode, wanted| mode.narrowed_to(Some(*wanted))),
+            );
             if own.add_rules(Behavior::Deny, denied).is_err() {
                 // They were checked when the agent started; should that ever not do, fail closed.
                 own.set_mode(Mode::Plan);
@@ -102,15 +118,26 @@ impl Actor {
     pub fn plugin_tools(&self) -> Vec<Arc<dyn Tool>> {
         let host = &self.core.host;
         let wrap = |tool: &Arc<_>| -> Arc<dyn Tool> {
-            Arc::new(PluginTool { host: host.clone(), tool: Arc::clone(tool), session: self.whereabouts() })
+            Arc::new(PluginTool {
+                host: host.clone(),
+                tool: Arc::clone(tool),
+                session: self.whereabouts(),
+            })
         };
         host.roster().tools.iter().map(wrap).collect()
     }
 
     /// Has the plugins and hooks judge something that this agent does.
     pub async fn dispatch(&self, moment: Moment) -> Judgement {
-        let event = policy::Event { session: self.whereabouts(), moment };
-        let mut judgement = self.core.host.dispatch_with(&event, &self.core.handlers).await;
+        let event = policy::Event {
+            session: self.whereabouts(),
+            moment,
+        };
+        let mut judgement = self
+            .core
+            .host
+            .dispatch_with(&event, &self.core.handlers)
+            .await;
         for warning in judgement.warnings.drain(..) {
             self.notice(warning).await;
         }
@@ -131,10 +158,22 @@ impl Actor {
 /// The rulings without their payloads, where a text that a later hook withheld may linger.
 pub(crate) fn findings(judgement: &Judgement) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for Opinion { plugin, rulings, observed, .. } in &judgement.opinions {
+    for Opinion {
+        plugin,
+        rulings,
+        observed,
+        ..
+    } in &judgement.opinions
+    {
         for ruling in rulings {
             let (rule, reason) = (ruling.rule.clone(), ruling.reason.clone());
-            let finding = Finding { plugin: Arc::clone(plugin), rule, verdict: ruling.action.verdict(), reason, observed: *observed };
+            let finding = Finding {
+                plugin: Arc::clone(plugin),
+                rule,
+                verdict: ruling.action.verdict(),
+                reason,
+                observed: *observed,
+            };
             // A rewritten call is judged again, often with the same words.
             if !findings.contains(&finding) {
                 findings.push(finding);

@@ -19,10 +19,17 @@ impl AnswerTool {
     pub fn new(schema: Value) -> Result<Self, StartError> {
         let unusable = |problem: String| StartError::Options(format!("--json-schema {problem}"));
         if schema["type"] != "object" {
-            return Err(unusable(r#"must have "type": "object" at its top; put other values in a property"#.into()));
+            return Err(unusable(
+                r#"must have "type": "object" at its top; put other values in a property"#.into(),
+            ));
         }
-        let validator = jsonschema::validator_for(&schema).map_err(|error| unusable(format!("is no valid schema: {error}")))?;
-        Ok(Self { schema, validator, answer: Mutex::new(None) })
+        let validator = jsonschema::validator_for(&schema)
+            .map_err(|error| unusable(format!("is no valid schema: {error}")))?;
+        Ok(Self {
+            schema,
+            validator,
+            answer: Mutex::new(None),
+        })
     }
 
     pub fn take(&self) -> Option<Value> {
@@ -45,11 +52,16 @@ impl Tool for AnswerTool {
 
     fn access(&self, input: &Value, _: &Workspace) -> Result<Access, String> {
         let errors = self.validator.iter_errors(input).take(10);
-        let problems: Vec<_> = errors.map(|error| format!("at '{}': {error}", error.instance_path())).collect();
+        let problems: Vec<_> = errors
+            .map(|error| format!("at '{}': {error}", error.instance_path()))
+            .collect();
         if problems.is_empty() {
             return Ok(Access::Session);
         }
-        Err(format!("The answer does not fit the schema:\n{}", problems.join("\n")))
+        Err(format!(
+            "The answer does not fit the schema:\n{}",
+            problems.join("\n")
+        ))
     }
 
     fn call(&self, input: Value, _: ToolContext) -> BoxFuture<'_, ToolOutput> {

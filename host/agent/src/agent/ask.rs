@@ -19,15 +19,33 @@ impl Actor {
             };
             attempt += 1;
             let max_retries = core.limits.max_retries;
-            let Some(delay) = error.retry_delay(attempt).filter(|_| attempt <= max_retries) else { return Err(error) };
-            if let Some(fallback) = core.fallback_model.as_ref().filter(|model| **model != params.model)
+            let Some(delay) = error
+                .retry_delay(attempt)
+                .filter(|_| attempt <= max_retries)
+            else {
+                return Err(error);
+            };
+            if let Some(fallback) = core
+                .fallback_model
+                .as_ref()
+                .filter(|model| **model != params.model)
                 && error.is_overload()
                 && attempt > RETRIES_BEFORE_FALLBACK
             {
-                self.notice(format!("{} is overloaded, so {fallback} takes this request", params.model)).await;
+                self.notice(format!(
+                    "{} is overloaded, so {fallback} takes this request",
+                    params.model
+                ))
+                .await;
                 params = core.catalog.params(fallback, core.thinking, self.effort);
             }
-            self.emit(EventKind::Retry { attempt, max_retries, delay, error }).await;
+            self.emit(EventKind::Retry {
+                attempt,
+                max_retries,
+                delay,
+                error,
+            })
+            .await;
             tokio::time::sleep(delay).await;
         }
     }
@@ -47,7 +65,8 @@ impl Actor {
         // A server that counts nothing must void neither the budget nor compaction.
         if reply.usage.total_tokens() == 0 {
             reply.usage.input_tokens = request.estimated_tokens();
-            reply.usage.output_tokens = serde_json::json!(reply.content).to_string().len() as u64 / BYTES_PER_TOKEN;
+            reply.usage.output_tokens =
+                serde_json::json!(reply.content).to_string().len() as u64 / BYTES_PER_TOKEN;
         }
         let is_first_use = {
             let mut costs = lock(&self.core.costs);

@@ -33,19 +33,45 @@ struct Hearing<'a> {
 
 impl Actor {
     /// The error is the model's answer. What hooks want it told besides goes to `notes`.
-    pub(super) async fn clear(&self, tool: Arc<dyn Tool>, call: Arc<ToolCall>, notes: &mut Vec<String>) -> Result<Cleared, String> {
+    pub(super) async fn clear(
+        &self,
+        tool: Arc<dyn Tool>,
+        call: Arc<ToolCall>,
+        notes: &mut Vec<String>,
+    ) -> Result<Cleared, String> {
         let request = Arc::new(tool.request(&call.input, &self.workspace)?);
-        let mut hearing = Hearing { actor: self, tool: &*tool, call, request, findings: Vec::new(), notes };
+        let mut hearing = Hearing {
+            actor: self,
+            tool: &*tool,
+            call,
+            request,
+            findings: Vec::new(),
+            notes,
+        };
         let clearance = hearing.run().await?;
-        let Hearing { call, request, findings, .. } = hearing;
+        let Hearing {
+            call,
+            request,
+            findings,
+            ..
+        } = hearing;
         let outcome = match &clearance {
             Clearance::Denied { reason, .. } => {
                 lock(&self.core.denials).push(Arc::clone(&call));
                 Err(format!("This call was denied, and did not run. {reason}"))
             }
-            Clearance::Allowed | Clearance::Approved | Clearance::Judged => Ok(Cleared { call: Arc::clone(&call), tool, request }),
+            Clearance::Allowed | Clearance::Approved | Clearance::Judged => Ok(Cleared {
+                call: Arc::clone(&call),
+                tool,
+                request,
+            }),
         };
-        self.emit(EventKind::ToolCall { call, clearance, findings }).await;
+        self.emit(EventKind::ToolCall {
+            call,
+            clearance,
+            findings,
+        })
+        .await;
         outcome
     }
 }
@@ -56,7 +82,10 @@ impl Hearing<'_> {
         // The question that the approver answered by writing the present input.
         let mut answered: Option<Reason> = None;
         for _ in 0..MAX_ROUNDS {
-            let mut judgement = self.actor.dispatch(Moment::PreToolUse(Arc::clone(&self.call))).await;
+            let mut judgement = self
+                .actor
+                .dispatch(Moment::PreToolUse(Arc::clone(&self.call)))
+                .await;
             self.findings = findings(&judgement);
             self.notes.append(&mut judgement.context);
             let why = judgement.reason();
@@ -73,12 +102,19 @@ impl Hearing<'_> {
             let reason = match self.actor.permissions().decide(&self.request, hooks) {
                 Decision::Run if answered.is_some() => return Ok(Clearance::Approved),
                 Decision::Run => return Ok(Clearance::Allowed),
-                Decision::Deny(reason) => return denied(Denier::Permissions(reason.cause), reason.text),
-                Decision::Judge(reason) if answered.is_none() => return Ok(self.actor.judge(&self.call, &reason).await),
+                Decision::Deny(reason) => {
+                    return denied(Denier::Permissions(reason.cause), reason.text);
+                }
+                Decision::Judge(reason) if answered.is_none() => {
+                    return Ok(self.actor.judge(&self.call, &reason).await);
+                }
                 Decision::Ask(reason) | Decision::Judge(reason) => reason,
             };
             // The approver knows its own input; only a fresh objection is worth another question.
-            if answered.as_ref().is_some_and(|first| *first == reason || reason.cause == Cause::Mode) {
+            if answered
+                .as_ref()
+                .is_some_and(|first| *first == reason || reason.cause == Cause::Mode)
+            {
                 return Ok(Clearance::Approved);
             }
             let Some(approver) = &self.actor.core.approver else {
@@ -105,13 +141,22 @@ impl Hearing<'_> {
                 }
             }
         }
-        denied(Denier::Approver, "the approver and the hooks kept changing its input".into())
+        denied(
+            Denier::Approver,
+            "the approver and the hooks kept changing its input".into(),
+        )
     }
 
     fn change_input(&mut self, input: Value) -> Result<(), String> {
         let request = self.tool.request(&input, &self.actor.workspace);
-        self.request = Arc::new(request.map_err(|problem| format!("The input was rewritten, and is no longer valid: {problem}"))?);
-        self.call = Arc::new(ToolCall { id: self.call.id.clone(), name: self.call.name.clone(), input });
+        self.request = Arc::new(request.map_err(|problem| {
+            format!("The input was rewritten, and is no longer valid: {problem}")
+        })?);
+        self.call = Arc::new(ToolCall {
+            id: self.call.id.clone(),
+            name: self.call.name.clone(),
+            input,
+        });
         Ok(())
     }
 
@@ -128,7 +173,13 @@ impl Hearing<'_> {
 
 fn nobody_to_ask(reason: &Reason) -> String {
     match reason.cause {
-        Cause::Mode => format!("{}, and nobody is here to approve it; the user can allow it with --allowedTools", reason.text),
-        _ => format!("{}\nThat needs a person's approval, and nobody is here to give it.", reason.text),
+        Cause::Mode => format!(
+            "{}, and nobody is here to approve it; the user can allow it with --allowedTools",
+            reason.text
+        ),
+        _ => format!(
+            "{}\nThat needs a person's approval, and nobody is here to give it.",
+            reason.text
+        ),
     }
 }

@@ -46,7 +46,8 @@ impl Inbox {
 
     pub fn take_reports(&self) -> Vec<String> {
         let mut reports = Vec::new();
-        self.0.send_modify(|mail| reports = std::mem::take(&mut mail.reports));
+        self.0
+            .send_modify(|mail| reports = std::mem::take(&mut mail.reports));
         reports
     }
 
@@ -76,7 +77,9 @@ impl Inbox {
     /// Waits for a reason to run a turn. Returns false once none can come.
     pub async fn wait_for_work(&self) -> bool {
         let mut receiver = self.0.subscribe();
-        let mail = receiver.wait_for(|mail| mail.has_work() || mail.closed && mail.awaited == 0).await;
+        let mail = receiver
+            .wait_for(|mail| mail.has_work() || mail.closed && mail.awaited == 0)
+            .await;
         mail.is_ok_and(|mail| mail.has_work())
     }
 
@@ -88,8 +91,14 @@ impl Inbox {
     pub fn begin_turn(&self) -> (Vec<Prompt>, CancellationToken) {
         let mut prompts = Vec::new();
         self.0.send_modify(|mail| {
-            let first_command = mail.prompts.iter().position(|prompt| prompt.command().is_some());
-            prompts.extend(mail.prompts.drain(..first_command.map_or(mail.prompts.len(), |index| index.max(1))));
+            let first_command = mail
+                .prompts
+                .iter()
+                .position(|prompt| prompt.command().is_some());
+            prompts.extend(
+                mail.prompts
+                    .drain(..first_command.map_or(mail.prompts.len(), |index| index.max(1))),
+            );
             mail.in_turn = true;
         });
         (prompts, self.0.borrow().interrupt.clone())

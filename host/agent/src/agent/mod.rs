@@ -17,7 +17,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-
 pub(crate) use self::actor::{Actor, Narrowing, findings};
 pub(crate) use self::answer::AnswerTool;
 use self::conversation::Conversation;
@@ -71,21 +70,49 @@ pub(crate) struct Agent {
 impl Agent {
     /// A resumed conversation keeps the system prompt and tools that it began with. Whatever
     /// differs now is said in a message.
-    pub fn new(actor: Arc<Actor>, brief: Brief, transcript: Transcript, restored: Restored) -> Self {
-        let Restored { history, prefix: stored, open_calls, context_tokens, .. } = restored;
-        let toolbox = Toolbox::new(&actor, brief.tools, brief.answer, stored.as_ref().map(|prefix| prefix.tools.clone()));
+    pub fn new(
+        actor: Arc<Actor>,
+        brief: Brief,
+        transcript: Transcript,
+        restored: Restored,
+    ) -> Self {
+        let Restored {
+            history,
+            prefix: stored,
+            open_calls,
+            context_tokens,
+            ..
+        } = restored;
+        let toolbox = Toolbox::new(
+            &actor,
+            brief.tools,
+            brief.answer,
+            stored.as_ref().map(|prefix| prefix.tools.clone()),
+        );
         let mut waiting_notes = Vec::new();
-        if stored.as_ref().is_some_and(|prefix| prefix.system != brief.system) && !brief.system.trim().is_empty() {
-            waiting_notes.push(format!("From here on, these instructions take the place of the system prompt:\n\n{}", brief.system));
+        if stored
+            .as_ref()
+            .is_some_and(|prefix| prefix.system != brief.system)
+            && !brief.system.trim().is_empty()
+        {
+            waiting_notes.push(format!(
+                "From here on, these instructions take the place of the system prompt:\n\n{}",
+                brief.system
+            ));
         }
         let is_stored = stored.is_some();
-        let prefix = stored.unwrap_or_else(|| Prefix { system: brief.system, tools: toolbox.offered().to_vec() });
+        let prefix = stored.unwrap_or_else(|| Prefix {
+            system: brief.system,
+            tools: toolbox.offered().to_vec(),
+        });
         let has_replied = !history.is_empty();
         let mut conversation = Conversation::new(transcript, &prefix, history, context_tokens);
         for result in &open_calls {
             conversation.add_result(result, &result.content);
         }
-        actor.context_tokens.store(conversation.tokens(), Ordering::Relaxed);
+        actor
+            .context_tokens
+            .store(conversation.tokens(), Ordering::Relaxed);
         Self {
             actor,
             conversation,
@@ -109,7 +136,11 @@ impl Agent {
     }
 
     pub fn task_usage(&self) -> TaskUsage {
-        TaskUsage { total_tokens: self.conversation.tokens(), tool_uses: self.tool_uses, duration: self.started.elapsed() }
+        TaskUsage {
+            total_tokens: self.conversation.tokens(),
+            tool_uses: self.tool_uses,
+            duration: self.started.elapsed(),
+        }
     }
 
     /// `context` is what hooks want the model told with it.
@@ -117,10 +148,15 @@ impl Agent {
         if self.conversation.is_empty() {
             self.add_opening_notes();
         }
-        for note in std::mem::take(&mut self.waiting_notes).iter().chain(&context) {
+        for note in std::mem::take(&mut self.waiting_notes)
+            .iter()
+            .chain(&context)
+        {
             self.conversation.add_note(note);
         }
-        self.conversation.first_prompt.get_or_insert_with(|| prompt.text());
+        self.conversation
+            .first_prompt
+            .get_or_insert_with(|| prompt.text());
         self.conversation.add_prompt(&prompt.blocks);
         if let Some(prefix) = self.unsaved_prefix.take() {
             self.conversation.transcript.prefix(&prefix);
@@ -129,17 +165,25 @@ impl Agent {
     }
 
     fn add_opening_notes(&mut self) {
-        let (project, os) = (self.actor.workspace.project().display(), std::env::consts::OS);
+        let (project, os) = (
+            self.actor.workspace.project().display(),
+            std::env::consts::OS,
+        );
         let today = jiff::Timestamp::now().strftime("%F");
-        self.conversation.add_note(&format!("Working directory: {project}\nPlatform: {os}\nDate (UTC): {today}"));
-        self.opening_notes.iter().for_each(|note| self.conversation.add_note(note));
+        self.conversation.add_note(&format!(
+            "Working directory: {project}\nPlatform: {os}\nDate (UTC): {today}"
+        ));
+        self.opening_notes
+            .iter()
+            .for_each(|note| self.conversation.add_note(note));
         self.plans = false;
     }
 
     /// Tells the model what has changed since its last request.
     async fn add_news(&mut self) {
         self.actor.refresh_plugins().await;
-        self.conversation.add_note(&self.toolbox.announcement(&self.actor));
+        self.conversation
+            .add_note(&self.toolbox.announcement(&self.actor));
         let plans = self.actor.permissions().mode() == Mode::Plan;
         if std::mem::replace(&mut self.plans, plans) != plans {
             self.conversation.add_note(match plans {
@@ -151,13 +195,17 @@ impl Agent {
 
     pub fn add_costs(&mut self) {
         if self.actor.task.is_none() && !self.conversation.is_empty() {
-            self.conversation.transcript.costs(&lock(&self.actor.core.costs));
+            self.conversation
+                .transcript
+                .costs(&lock(&self.actor.core.costs));
         }
     }
 
     /// Writes what has been added to the transcript.
     pub async fn save(&mut self) {
-        self.actor.context_tokens.store(self.conversation.tokens(), Ordering::Relaxed);
+        self.actor
+            .context_tokens
+            .store(self.conversation.tokens(), Ordering::Relaxed);
         if let Err(error) = self.conversation.transcript.flush() {
             let path = self.conversation.transcript.path().display();
             self.actor.notice(format!("cannot write {path}: {error}. The session goes on, but from here it cannot be resumed")).await;
@@ -168,7 +216,9 @@ impl Agent {
     pub async fn close(&mut self) {
         let reports = self.actor.inbox.take_reports();
         if !reports.is_empty() {
-            reports.iter().for_each(|report| self.conversation.add_note(report));
+            reports
+                .iter()
+                .for_each(|report| self.conversation.add_note(report));
             self.add_costs();
             self.save().await;
         }

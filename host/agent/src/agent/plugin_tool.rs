@@ -39,8 +39,15 @@ impl Tool for PluginTool {
 
     fn call(&self, input: Value, _: ToolContext) -> BoxFuture<'_, ToolOutput> {
         Box::pin(async move {
-            let reply = self.host.call_tool(&self.tool, Arc::clone(&self.session), input).await;
-            if reply.failed { ToolOutput::error(reply.text) } else { ToolOutput::text(reply.text) }
+            let reply = self
+                .host
+                .call_tool(&self.tool, Arc::clone(&self.session), input)
+                .await;
+            if reply.failed {
+                ToolOutput::error(reply.text)
+            } else {
+                ToolOutput::text(reply.text)
+            }
         })
     }
 }

@@ -18,8 +18,12 @@ const GATEWAY: &str = "CallTool";
 
 /// The names of the session's own tools, for the host's `reserved_tools`.
 pub fn reserved_tool_names() -> Vec<String> {
-    let built_in = crate::tools::built_in().into_iter().map(|tool| tool.name().to_owned());
-    built_in.chain([GATEWAY, "Agent", "Task", "Skill", "StructuredOutput"].map(str::to_owned)).collect()
+    let built_in = crate::tools::built_in()
+        .into_iter()
+        .map(|tool| tool.name().to_owned());
+    built_in
+        .chain([GATEWAY, "Agent", "Task", "Skill", "StructuredOutput"].map(str::to_owned))
+        .collect()
 }
 
 /// An agent definition's `tools` and `disallowedTools`.
@@ -33,7 +37,8 @@ impl ToolFilter {
     pub fn admits(&self, tool: &str) -> bool {
         let names = |rule: &Rule| rule.names(tool);
         let removes = |rule: &Rule| rule.rule_content.is_none() && rule.names(tool);
-        self.only.as_ref().is_none_or(|only| only.iter().any(names)) && !self.except.iter().any(removes)
+        self.only.as_ref().is_none_or(|only| only.iter().any(names))
+            && !self.except.iter().any(removes)
     }
 }
 
@@ -50,17 +55,32 @@ pub(crate) struct Toolbox {
 
 impl Toolbox {
     /// `offered` is what a resumed conversation began with.
-    pub fn new(actor: &Actor, mut fixed: Vec<Arc<dyn Tool>>, answer: Option<Arc<AnswerTool>>, offered: Option<Vec<Offer>>) -> Self {
+    pub fn new(
+        actor: &Actor,
+        mut fixed: Vec<Arc<dyn Tool>>,
+        answer: Option<Arc<AnswerTool>>,
+        offered: Option<Vec<Offer>>,
+    ) -> Self {
         fixed.retain(|tool| actor.may_use(tool.name()));
         fixed.extend(answer.clone().map(|tool| tool as Arc<dyn Tool>));
-        let mut toolbox = Self { fixed, answer, offered: Vec::new(), told: Vec::new(), plugin_offers: None };
+        let mut toolbox = Self {
+            fixed,
+            answer,
+            offered: Vec::new(),
+            told: Vec::new(),
+            plugin_offers: None,
+        };
         toolbox.offered = offered.unwrap_or_else(|| {
             let plugin_offers = offers(&toolbox.plugin_tools(actor));
             // A closed list of tools stays exactly that, unless it holds one that may change.
             let may_grow = actor.may_use(GATEWAY) && actor.core.has_built_in(GATEWAY);
             let gateway = (may_grow || !plugin_offers.is_empty()).then(gateway);
             toolbox.plugin_offers = Some(plugin_offers.clone());
-            offers(&toolbox.fixed).into_iter().chain(plugin_offers).chain(gateway).collect()
+            offers(&toolbox.fixed)
+                .into_iter()
+                .chain(plugin_offers)
+                .chain(gateway)
+                .collect()
         });
         toolbox.told.clone_from(&toolbox.offered);
         toolbox
@@ -71,27 +91,51 @@ impl Toolbox {
     }
 
     pub fn names(&self, actor: &Actor) -> Vec<String> {
-        self.fixed.iter().chain(&self.plugin_tools(actor)).map(|tool| tool.name().to_owned()).collect()
+        self.fixed
+            .iter()
+            .chain(&self.plugin_tools(actor))
+            .map(|tool| tool.name().to_owned())
+            .collect()
     }
 
     /// The error is for the model.
     pub fn find(&self, name: &str, actor: &Actor) -> Result<Arc<dyn Tool>, String> {
         let name = if name == "Task" { "Agent" } else { name };
         let fixed = self.fixed.iter().find(|tool| tool.name() == name).cloned();
-        fixed.or_else(|| self.plugin_tools(actor).into_iter().find(|tool| tool.name() == name)).ok_or_else(|| match name {
-            GATEWAY => format!("{GATEWAY} needs `name`, the name of another tool, and `input`, an object."),
-            _ => format!("There is no tool named {name} here. The tools are: {}.", self.names(actor).join(", ")),
-        })
+        fixed
+            .or_else(|| {
+                self.plugin_tools(actor)
+                    .into_iter()
+                    .find(|tool| tool.name() == name)
+            })
+            .ok_or_else(|| match name {
+                GATEWAY => format!(
+                    "{GATEWAY} needs `name`, the name of another tool, and `input`, an object."
+                ),
+                _ => format!(
+                    "There is no tool named {name} here. The tools are: {}.",
+                    self.names(actor).join(", ")
+                ),
+            })
     }
 
     /// The call that hooks and rules judge: for one through the gateway, the call inside it.
-    pub fn unwrap_call(&self, ToolUse { id, name, input, .. }: &ToolUse) -> ToolCall {
+    pub fn unwrap_call(
+        &self,
+        ToolUse {
+            id, name, input, ..
+        }: &ToolUse,
+    ) -> ToolCall {
         let (name, input) = match (name.as_str(), &input["name"], &input["input"]) {
             (GATEWAY, Value::String(name), Value::Object(_)) => (name, input["input"].clone()),
             (GATEWAY, Value::String(name), Value::Null) => (name, json!({})),
             _ => (name, input.clone()),
         };
-        ToolCall { id: id.clone(), name: name.clone(), input }
+        ToolCall {
+            id: id.clone(),
+            name: name.clone(),
+            input,
+        }
     }
 
     /// What has changed since the model was last told; empty if nothing has.
@@ -102,12 +146,26 @@ impl Toolbox {
         }
         let current = [offers(&self.fixed), plugin_offers.clone()].concat();
         let has_gateway = self.offered.iter().any(|offer| offer.name == GATEWAY);
-        let how = if has_gateway { format!("through {GATEWAY}") } else { "by its name".to_owned() };
-        let arrived = current.iter().filter(|offer| !self.told.contains(offer)).map(|offer| {
-            format!("This tool is new or has changed. Call it {how}, following this definition: {}", json!(offer))
+        let how = if has_gateway {
+            format!("through {GATEWAY}")
+        } else {
+            "by its name".to_owned()
+        };
+        let arrived = current
+            .iter()
+            .filter(|offer| !self.told.contains(offer))
+            .map(|offer| {
+                format!(
+                    "This tool is new or has changed. Call it {how}, following this definition: {}",
+                    json!(offer)
+                )
+            });
+        let left = self.told.iter().filter(|old| {
+            old.name != GATEWAY && current.iter().all(|offer| offer.name != old.name)
         });
-        let left = self.told.iter().filter(|old| old.name != GATEWAY && current.iter().all(|offer| offer.name != old.name));
-        let lines: Vec<_> = arrived.chain(left.map(|old| format!("The tool {} is no longer available.", old.name))).collect();
+        let lines: Vec<_> = arrived
+            .chain(left.map(|old| format!("The tool {} is no longer available.", old.name)))
+            .collect();
         self.told = current;
         self.plugin_offers = Some(plugin_offers);
         lines.join("\n")
@@ -133,7 +191,9 @@ impl Toolbox {
         let mut tools = actor.plugin_tools();
         tools.retain(|tool| {
             let name = tool.name();
-            name != GATEWAY && actor.may_use(name) && self.fixed.iter().all(|fixed| fixed.name() != name)
+            name != GATEWAY
+                && actor.may_use(name)
+                && self.fixed.iter().all(|fixed| fixed.name() != name)
         });
         tools
     }

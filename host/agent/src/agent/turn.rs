@@ -30,7 +30,11 @@ pub(crate) struct Turn {
 impl Turn {
     fn recover(&mut self, otherwise: &str) -> Result<(), Ending> {
         self.recoveries += 1;
-        if self.recoveries > MAX_RECOVERIES { Err(Ending::Failed(otherwise.to_owned())) } else { Ok(()) }
+        if self.recoveries > MAX_RECOVERIES {
+            Err(Ending::Failed(otherwise.to_owned()))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -50,7 +54,8 @@ impl Agent {
             }
         };
         if let Ending::Interrupted { .. } = ending {
-            self.conversation.add_note("The user interrupted the turn here.");
+            self.conversation
+                .add_note("The user interrupted the turn here.");
         }
         self.save().await;
         ending
@@ -58,19 +63,34 @@ impl Agent {
 
     async fn step(&mut self, turn: &mut Turn, cancel: &CancellationToken) -> Result<Step, Ending> {
         // Taken first, so that a report cannot start one refused turn after another.
-        self.actor.inbox.take_reports().iter().for_each(|report| self.conversation.add_note(report));
+        self.actor
+            .inbox
+            .take_reports()
+            .iter()
+            .for_each(|report| self.conversation.add_note(report));
         if let Some(limit) = self.max_turns.filter(|limit| self.requests >= *limit) {
             return Err(Ending::MaxTurns(limit));
         }
         let reply = unless_interrupted(cancel, self.next_reply(turn)).await?;
-        let was_cut_off = turn.stop_reason.replace(reply.stop_reason.clone()).is_some_and(|reason| is_cut_off(&reason));
+        let was_cut_off = turn
+            .stop_reason
+            .replace(reply.stop_reason.clone())
+            .is_some_and(|reason| is_cut_off(&reason));
         match reply.stop_reason {
             StopReason::Refusal => {
-                let details = reply.stop_details.as_ref().and_then(|details| details["explanation"].as_str());
-                return Err(Ending::Failed(format!("the model refused: {}", details.unwrap_or("it gave no reason"))));
+                let details = reply
+                    .stop_details
+                    .as_ref()
+                    .and_then(|details| details["explanation"].as_str());
+                return Err(Ending::Failed(format!(
+                    "the model refused: {}",
+                    details.unwrap_or("it gave no reason")
+                )));
             }
             StopReason::SchemaEnforcementFailed => {
-                return turn.recover("the model's replies kept breaking their schema").map(|()| Step::Again);
+                return turn
+                    .recover("the model's replies kept breaking their schema")
+                    .map(|()| Step::Again);
             }
             StopReason::EndTurn if reply.is_empty() && turn.recoveries == 0 => {
                 turn.recoveries += 1;
@@ -96,13 +116,16 @@ impl Agent {
         if is_cut_off(&reply.stop_reason) {
             turn.recover("the model's replies kept being cut off at its limit of output tokens")?;
             self.window_is_full = reply.stop_reason == StopReason::ModelContextWindowExceeded;
-            self.conversation.add_note("Your reply was cut off. Go on from where it stopped, in smaller steps.");
+            self.conversation
+                .add_note("Your reply was cut off. Go on from where it stopped, in smaller steps.");
             return Ok(Step::Again);
         }
         turn.recoveries = 0;
         match self.toolbox.take_answer() {
             Some(answer) => turn.structured_output = Some(answer),
-            None if has_calls || reply.stop_reason == StopReason::PauseTurn => return Ok(Step::Again),
+            None if has_calls || reply.stop_reason == StopReason::PauseTurn => {
+                return Ok(Step::Again);
+            }
             None => {}
         }
         unless_interrupted(cancel, self.try_to_stop(turn)).await
@@ -115,7 +138,10 @@ impl Agent {
             self.add_news().await;
             self.save().await;
             let began = Instant::now();
-            let reply = self.actor.ask(self.conversation.request(), self.actor.params()).await;
+            let reply = self
+                .actor
+                .ask(self.conversation.request(), self.actor.params())
+                .await;
             turn.api_duration += began.elapsed();
             match reply {
                 Ok(reply) => {
@@ -138,7 +164,12 @@ impl Agent {
         self.has_replied = true;
         self.add_costs();
         self.save().await;
-        self.actor.emit(EventKind::Assistant { reply: Arc::clone(reply), records }).await;
+        self.actor
+            .emit(EventKind::Assistant {
+                reply: Arc::clone(reply),
+                records,
+            })
+            .await;
     }
 
     async fn try_to_stop(&mut self, turn: &mut Turn) -> Result<Step, Ending> {
@@ -147,32 +178,54 @@ impl Agent {
             if turn.schema_reminders > MAX_RECOVERIES {
                 return Err(Ending::NoStructuredOutput);
             }
-            self.conversation.add_note("Give your final answer by calling the StructuredOutput tool.");
+            self.conversation
+                .add_note("Give your final answer by calling the StructuredOutput tool.");
             return Ok(Step::Again);
         }
-        let moment = Moment::Stop { continuations: self.continuations, last_message: turn.text.as_str().into() };
+        let moment = Moment::Stop {
+            continuations: self.continuations,
+            last_message: turn.text.as_str().into(),
+        };
         let judgement = self.actor.dispatch(moment).await;
         let sent_back = judgement.verdict == Verdict::Continue;
         // At the cap an objection has no effect, and a warning says so in its place.
         let mut findings = findings(&judgement);
         findings.retain(|finding| sent_back || finding.observed);
-        self.actor.report(if self.actor.task.is_some() { Hook::SubagentStop } else { Hook::Stop }, findings).await;
+        self.actor
+            .report(
+                if self.actor.task.is_some() {
+                    Hook::SubagentStop
+                } else {
+                    Hook::Stop
+                },
+                findings,
+            )
+            .await;
         if !sent_back {
             return Ok(Step::Done);
         }
         self.continuations += 1;
         turn.structured_output = None;
-        self.conversation.add_note(&format!("A stop hook says that the work is not finished.\n{}", judgement.reason()));
+        self.conversation.add_note(&format!(
+            "A stop hook says that the work is not finished.\n{}",
+            judgement.reason()
+        ));
         Ok(Step::Again)
     }
 
     pub(super) fn check_budget(&self) -> Result<(), Ending> {
-        self.actor.core.spent_budget().map_or(Ok(()), |budget| Err(Ending::MaxBudget(budget)))
+        self.actor
+            .core
+            .spent_budget()
+            .map_or(Ok(()), |budget| Err(Ending::MaxBudget(budget)))
     }
 }
 
 fn is_cut_off(reason: &StopReason) -> bool {
-    matches!(reason, StopReason::MaxTokens | StopReason::ModelContextWindowExceeded)
+    matches!(
+        reason,
+        StopReason::MaxTokens | StopReason::ModelContextWindowExceeded
+    )
 }
 
 /// Drops `work` on an interrupt, so it must leave the conversation valid at every `await`.
@@ -180,5 +233,8 @@ pub(crate) async fn unless_interrupted<T>(
     cancel: &CancellationToken,
     work: impl Future<Output = Result<T, Ending>>,
 ) -> Result<T, Ending> {
-    cancel.run_until_cancelled(work).await.unwrap_or(Err(Ending::Interrupted { in_tools: false }))
+    cancel
+        .run_until_cancelled(work)
+        .await
+        .unwrap_or(Err(Ending::Interrupted { in_tools: false }))
 }

@@ -51,7 +51,11 @@ enum ThinkingStyle {
 impl Traits {
     fn over(self, below: Self) -> Self {
         // Cache prices follow the input price, so a new input price voids the old ones.
-        let prices = if self.input.is_some() { Self::default() } else { below };
+        let prices = if self.input.is_some() {
+            Self::default()
+        } else {
+            below
+        };
         Self {
             input: self.input.or(below.input),
             output: self.output.or(below.output),
@@ -67,8 +71,18 @@ impl Traits {
     }
 
     fn prices_are_sound(&self) -> bool {
-        let prices = [self.input, self.output, self.long_input, self.cache_read, self.cache_write, self.cache_write_1h];
-        prices.into_iter().flatten().all(|price| price.is_finite() && price >= 0.0)
+        let prices = [
+            self.input,
+            self.output,
+            self.long_input,
+            self.cache_read,
+            self.cache_write,
+            self.cache_write_1h,
+        ];
+        prices
+            .into_iter()
+            .flatten()
+            .all(|price| price.is_finite() && price >= 0.0)
     }
 }
 
@@ -88,7 +102,9 @@ impl Catalog {
             Err(error) => return Err(StartError::file(user_file, error)),
         }
         for (alias, id) in &mut catalog.alias {
-            if let Some(chosen) = env.get(&format!("ANTHROPIC_DEFAULT_{}_MODEL", alias.to_uppercase())) {
+            if let Some(chosen) =
+                env.get(&format!("ANTHROPIC_DEFAULT_{}_MODEL", alias.to_uppercase()))
+            {
                 *id = chosen;
             }
         }
@@ -98,8 +114,15 @@ impl Catalog {
 
     fn parse(text: &str, path: &Path) -> Result<Self, StartError> {
         let catalog: Self = toml::from_str(text).map_err(|error| StartError::file(path, error))?;
-        match catalog.model.iter().find(|(_, traits)| !traits.prices_are_sound()) {
-            Some((id, _)) => Err(StartError::file(path, format!("the prices of {id} must be 0 or more"))),
+        match catalog
+            .model
+            .iter()
+            .find(|(_, traits)| !traits.prices_are_sound())
+        {
+            Some((id, _)) => Err(StartError::file(
+                path,
+                format!("the prices of {id} must be 0 or more"),
+            )),
             None => Ok(catalog),
         }
     }
@@ -114,9 +137,15 @@ impl Catalog {
     fn traits(&self, id: &str) -> Traits {
         let undated = || {
             let (name, date) = id.rsplit_once('-')?;
-            self.model.get(name).filter(|_| date.len() == 8 && date.bytes().all(|byte| byte.is_ascii_digit()))
+            self.model
+                .get(name)
+                .filter(|_| date.len() == 8 && date.bytes().all(|byte| byte.is_ascii_digit()))
         };
-        self.model.get(id).or_else(undated).copied().unwrap_or_default()
+        self.model
+            .get(id)
+            .or_else(undated)
+            .copied()
+            .unwrap_or_default()
     }
 
     pub fn has_price(&self, id: &str) -> bool {
@@ -128,25 +157,47 @@ impl Catalog {
     }
 
     pub fn max_tokens(&self, id: &str) -> u32 {
-        self.max_tokens.or(self.traits(id).max_tokens).unwrap_or(32_000)
+        self.max_tokens
+            .or(self.traits(id).max_tokens)
+            .unwrap_or(32_000)
     }
 
     /// In US dollars. A missing price is the highest known, so that no name can void a budget.
     pub fn cost(&self, id: &str, usage: &Usage) -> f64 {
         let traits = self.traits(id);
-        let highest = |price: fn(&Traits) -> Option<f64>| self.model.values().filter_map(price).fold(0.0, f64::max);
-        let long_input = traits.long_input.filter(|_| usage.prompt_tokens() > LONG_PROMPT);
-        let input = long_input.or(traits.input).unwrap_or_else(|| highest(|traits| traits.input));
-        let output = traits.output.unwrap_or_else(|| highest(|traits| traits.output));
-        let short_writes = usage.cache_creation_input_tokens.saturating_sub(usage.cache_creation_1h_tokens);
+        let highest = |price: fn(&Traits) -> Option<f64>| {
+            self.model.values().filter_map(price).fold(0.0, f64::max)
+        };
+        let long_input = traits
+            .long_input
+            .filter(|_| usage.prompt_tokens() > LONG_PROMPT);
+        let input = long_input
+            .or(traits.input)
+            .unwrap_or_else(|| highest(|traits| traits.input));
+        let output = traits
+            .output
+            .unwrap_or_else(|| highest(|traits| traits.output));
+        let short_writes = usage
+            .cache_creation_input_tokens
+            .saturating_sub(usage.cache_creation_1h_tokens);
         let items = [
             (usage.input_tokens, input),
             (usage.output_tokens, output),
-            (usage.cache_read_input_tokens, traits.cache_read.unwrap_or(input * 0.1)),
+            (
+                usage.cache_read_input_tokens,
+                traits.cache_read.unwrap_or(input * 0.1),
+            ),
             (short_writes, traits.cache_write.unwrap_or(input * 1.25)),
-            (usage.cache_creation_1h_tokens, traits.cache_write_1h.unwrap_or(input * 2.0)),
+            (
+                usage.cache_creation_1h_tokens,
+                traits.cache_write_1h.unwrap_or(input * 2.0),
+            ),
         ];
-        items.into_iter().map(|(tokens, price)| tokens as f64 * price).sum::<f64>() / 1e6
+        items
+            .into_iter()
+            .map(|(tokens, price)| tokens as f64 * price)
+            .sum::<f64>()
+            / 1e6
     }
 
     /// The nearest thing to what was asked for that the model accepts.
@@ -154,7 +205,9 @@ impl Catalog {
         const SMALLEST_BUDGET: u32 = 1024;
         let (traits, max_tokens) = (self.traits(id), self.max_tokens(id));
         let budget = |tokens: u32| {
-            let tokens = tokens.max(SMALLEST_BUDGET).min(max_tokens.saturating_sub(1));
+            let tokens = tokens
+                .max(SMALLEST_BUDGET)
+                .min(max_tokens.saturating_sub(1));
             (tokens >= SMALLEST_BUDGET).then(|| json!({"type": "enabled", "budget_tokens": tokens}))
         };
         let thinking = match (traits.thinking, thinking) {
@@ -164,7 +217,14 @@ impl Catalog {
             (Some(ThinkingStyle::Budget), Thinking::Adaptive) => budget(u32::MAX),
             (Some(ThinkingStyle::Budget) | None, Thinking::Budget(tokens)) => budget(tokens),
         };
-        let effort = effort.or(traits.effort).filter(|_| traits.thinking != Some(ThinkingStyle::Budget));
-        Params { model: id.to_owned(), max_tokens, thinking, output_config: effort.map(|effort| json!({"effort": effort})) }
+        let effort = effort
+            .or(traits.effort)
+            .filter(|_| traits.thinking != Some(ThinkingStyle::Budget));
+        Params {
+            model: id.to_owned(),
+            max_tokens,
+            thinking,
+            output_config: effort.map(|effort| json!({"effort": effort})),
+        }
     }
 }

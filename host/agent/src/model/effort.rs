@@ -34,7 +34,9 @@ impl FromStr for Effort {
             ("high", _) | (_, Ok(51..=75)) => Ok(Self::High),
             ("xhigh", _) | (_, Ok(76..=99)) => Ok(Self::Xhigh),
             ("max", _) | (_, Ok(100..)) => Ok(Self::Max),
-            _ => Err(format!("{text:?} is no effort; use low, medium, high, xhigh, max or an integer")),
+            _ => Err(format!(
+                "{text:?} is no effort; use low, medium, high, xhigh, max or an integer"
+            )),
         }
     }
 }
@@ -43,7 +45,9 @@ impl TryFrom<Value> for Effort {
     type Error = String;
 
     fn try_from(value: Value) -> Result<Self, String> {
-        value.as_str().map_or_else(|| value.to_string().parse(), str::parse)
+        value
+            .as_str()
+            .map_or_else(|| value.to_string().parse(), str::parse)
     }
 }
 

@@ -39,13 +39,24 @@ pub struct ApiError {
 impl ApiError {
     pub(super) fn new(status: Option<u16>, error: &Value) -> Self {
         let field = |name: &str| error[name].as_str().unwrap_or_default().to_owned();
-        Self { status, kind: field("type"), message: field("message"), ..Self::default() }
+        Self {
+            status,
+            kind: field("type"),
+            message: field("message"),
+            ..Self::default()
+        }
     }
 
     fn is_transient(&self) -> bool {
         self.should_retry.unwrap_or_else(|| match self.status {
             Some(status) => matches!(status, 408 | 409 | 429 | 500..),
-            None => ["overloaded_error", "api_error", "timeout_error", "rate_limit_error"].contains(&self.kind.as_str()),
+            None => [
+                "overloaded_error",
+                "api_error",
+                "timeout_error",
+                "rate_limit_error",
+            ]
+            .contains(&self.kind.as_str()),
         })
     }
 }
@@ -54,7 +65,11 @@ impl std::fmt::Display for ApiError {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.status {
             Some(status) => write!(f, "the model's server answered {status}: {}", self.message)?,
-            None => write!(f, "the model's server broke off its reply: {}", self.message)?,
+            None => write!(
+                f,
+                "the model's server broke off its reply: {}",
+                self.message
+            )?,
         }
         if let Some(id) = &self.request_id {
             write!(f, " (request {id})")?;
@@ -62,7 +77,9 @@ impl std::fmt::Display for ApiError {
         f.write_str(match self.status {
             Some(401) => "; check ANTHROPIC_API_KEY",
             Some(404) => "; check --model and ANTHROPIC_BASE_URL",
-            Some(300..400) => "; redirects are not followed, so put the final address in ANTHROPIC_BASE_URL",
+            Some(300..=399) => {
+                "; redirects are not followed, so put the final address in ANTHROPIC_BASE_URL"
+            }
             _ => "",
         })
     }
@@ -96,7 +113,9 @@ impl ModelError {
         let Self::Api(error) = self else { return false };
         error.status == Some(413)
             || error.status == Some(400)
-                && ["prompt is too long", "context limit", "context size"].iter().any(|words| error.message.contains(words))
+                && ["prompt is too long", "context limit", "context size"]
+                    .iter()
+                    .any(|words| error.message.contains(words))
     }
 
     /// How long to wait before retry number `attempt`, counted from 1; `None` if it is no use.
@@ -104,7 +123,10 @@ impl ModelError {
         match self {
             Self::Protocol(_) => None,
             Self::Api(error) if !error.is_transient() => None,
-            Self::Api(ApiError { retry_after: Some(wait), .. }) => Some(*wait).filter(|wait| *wait <= LONGEST_WAIT),
+            Self::Api(ApiError {
+                retry_after: Some(wait),
+                ..
+            }) => Some(*wait).filter(|wait| *wait <= LONGEST_WAIT),
             Self::Api(_) | Self::Connection(_) => {
                 let backoff = Duration::from_millis(250 << attempt.min(5));
                 Some(backoff.mul_f64(1.0 - fastrand::f64() / 4.0))

@@ -40,12 +40,19 @@ impl Model {
     }
 
     /// Makes one attempt at a request.
-    pub async fn open(&self, request: Request<'_>, params: &Params) -> Result<ReplyStream, ModelError> {
+    pub async fn open(
+        &self,
+        request: Request<'_>,
+        params: &Params,
+    ) -> Result<ReplyStream, ModelError> {
         let events = match self {
             Self::Api(api) => api.open(request.body(params)).await?,
             Self::Scripted(script) => lock(script).play(&params.model, request.purpose)?,
         };
-        Ok(ReplyStream { events, assembler: stream::Assembler::default() })
+        Ok(ReplyStream {
+            events,
+            assembler: stream::Assembler::default(),
+        })
     }
 }
 

@@ -82,7 +82,10 @@ pub enum Block {
 impl Block {
     /// A block of plain text.
     pub fn text(text: impl Into<String>) -> Self {
-        Self::Text { text: text.into(), extra: Map::new() }
+        Self::Text {
+            text: text.into(),
+            extra: Map::new(),
+        }
     }
 
     pub(crate) fn is_thinking(&self) -> bool {
@@ -127,13 +130,25 @@ pub struct ToolResult {
 
 impl ToolResult {
     pub(crate) fn error(tool_use_id: &str, message: impl Into<String>) -> Self {
-        Self { tool_use_id: tool_use_id.to_owned(), content: Value::String(message.into()), is_error: true }
+        Self {
+            tool_use_id: tool_use_id.to_owned(),
+            content: Value::String(message.into()),
+            is_error: true,
+        }
     }
 
     /// The first text in the content.
     pub fn text(&self) -> &str {
-        let first_text = || self.content.as_array()?.iter().find_map(|block| block["text"].as_str());
-        self.content.as_str().or_else(first_text).unwrap_or_default()
+        let first_text = || {
+            self.content
+                .as_array()?
+                .iter()
+                .find_map(|block| block["text"].as_str())
+        };
+        self.content
+            .as_str()
+            .or_else(first_text)
+            .unwrap_or_default()
     }
 }
 
@@ -197,9 +212,18 @@ impl Usage {
         for (slot, count) in [
             (&mut self.input_tokens, &counts["input_tokens"]),
             (&mut self.output_tokens, &counts["output_tokens"]),
-            (&mut self.cache_creation_input_tokens, &counts["cache_creation_input_tokens"]),
-            (&mut self.cache_read_input_tokens, &counts["cache_read_input_tokens"]),
-            (&mut self.cache_creation_1h_tokens, &counts["cache_creation"]["ephemeral_1h_input_tokens"]),
+            (
+                &mut self.cache_creation_input_tokens,
+                &counts["cache_creation_input_tokens"],
+            ),
+            (
+                &mut self.cache_read_input_tokens,
+                &counts["cache_read_input_tokens"],
+            ),
+            (
+                &mut self.cache_creation_1h_tokens,
+                &counts["cache_creation"]["ephemeral_1h_input_tokens"],
+            ),
         ] {
             *slot = count.as_u64().unwrap_or(*slot);
         }
@@ -211,9 +235,18 @@ impl AddAssign for Usage {
         for (sum, count) in [
             (&mut self.input_tokens, other.input_tokens),
             (&mut self.output_tokens, other.output_tokens),
-            (&mut self.cache_creation_input_tokens, other.cache_creation_input_tokens),
-            (&mut self.cache_read_input_tokens, other.cache_read_input_tokens),
-            (&mut self.cache_creation_1h_tokens, other.cache_creation_1h_tokens),
+            (
+                &mut self.cache_creation_input_tokens,
+                other.cache_creation_input_tokens,
+            ),
+            (
+                &mut self.cache_read_input_tokens,
+                other.cache_read_input_tokens,
+            ),
+            (
+                &mut self.cache_creation_1h_tokens,
+                other.cache_creation_1h_tokens,
+            ),
         ] {
             *sum = sum.saturating_add(count);
         }

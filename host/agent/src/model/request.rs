@@ -46,7 +46,10 @@ impl History {
     }
 
     pub fn push_user_text(&mut self, text: &str) {
-        self.push(Role::User, &json!({"type": "text", "text": text}).to_string());
+        self.push(
+            Role::User,
+            &json!({"type": "text", "text": text}).to_string(),
+        );
     }
 
     pub fn is_empty(&self) -> bool {
@@ -68,7 +71,10 @@ impl History {
         }
         let json = Bytes::from_owner(Shared(Arc::clone(&self.json)));
         match self.last_role {
-            Some(Role::User) => [json.slice(..json.len() - 1), r#","cache_control":{"type":"ephemeral"}}]}]"#.into()],
+            Some(Role::User) => [
+                json.slice(..json.len() - 1),
+                r#","cache_control":{"type":"ephemeral"}}]}]"#.into(),
+            ],
             Some(Role::Assistant) => [json, "]}]".into()],
             None => [json, "]".into()],
         }

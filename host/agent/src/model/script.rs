@@ -29,7 +29,10 @@ pub struct ScriptError {
 type Turn = Vec<Step>;
 
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = r#"a block such as {"text": "hello"}"#)]
+#[serde(
+    deny_unknown_fields,
+    expecting = r#"a block such as {"text": "hello"}"#
+)]
 struct Step {
     text: Option<String>,
     thinking: Option<String>,
@@ -44,7 +47,11 @@ struct Step {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a list of turns, or an object with `turns` and `routes`")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a list of turns, or an object with `turns` and `routes`"
+)]
 struct Sections {
     turns: Value,
     routes: Map<String, Value>,
@@ -52,7 +59,10 @@ struct Sections {
 }
 
 fn error(place: impl ToString, problem: impl ToString) -> ScriptError {
-    ScriptError { place: place.to_string(), problem: problem.to_string() }
+    ScriptError {
+        place: place.to_string(),
+        problem: problem.to_string(),
+    }
 }
 
 impl Script {
@@ -68,7 +78,10 @@ impl Script {
     /// Makes a script of a list of turns, or of an object with `turns`, `routes` and `asides`.
     pub fn from_json(json: Value) -> Result<Self, ScriptError> {
         let sections = match json {
-            Value::Array(_) => Sections { turns: json, ..Sections::default() },
+            Value::Array(_) => Sections {
+                turns: json,
+                ..Sections::default()
+            },
             _ => Sections::deserialize(json).map_err(|cause| error("at the top", cause))?,
         };
         let routes = sections.routes.into_iter().map(|(marker, turns)| {
@@ -83,21 +96,42 @@ impl Script {
     }
 
     /// Uses up the next turn, and plays it as the API would stream it.
-    pub(super) fn play(&mut self, model: &str, purpose: Purpose<'_>) -> Result<EventData, ModelError> {
+    pub(super) fn play(
+        &mut self,
+        model: &str,
+        purpose: Purpose<'_>,
+    ) -> Result<EventData, ModelError> {
         let queue = match purpose {
             Purpose::Aside => &mut self.asides,
             Purpose::Turn { first_prompt } => {
-                let route = self.routes.iter_mut().find(|(marker, _)| first_prompt.contains(marker.as_str()));
+                let route = self
+                    .routes
+                    .iter_mut()
+                    .find(|(marker, _)| first_prompt.contains(marker.as_str()));
                 route.map_or(&mut self.turns, |(_, turns)| turns)
             }
         };
-        let turn = queue.pop_front().unwrap_or_else(|| vec![Step { text: Some("done".into()), ..Step::default() }]);
+        let turn = queue.pop_front().unwrap_or_else(|| {
+            vec![Step {
+                text: Some("done".into()),
+                ..Step::default()
+            }]
+        });
         if let Some(step) = turn.iter().find(|step| step.status.is_some()) {
             let message = step.message.as_deref().unwrap_or("scripted error");
-            let error = ApiError::new(step.status, &json!({"type": "api_error", "message": message}));
-            return Err(ModelError::Api(ApiError { retry_after: Some(Duration::ZERO), ..error }));
+            let error = ApiError::new(
+                step.status,
+                &json!({"type": "api_error", "message": message}),
+            );
+            return Err(ModelError::Api(ApiError {
+                retry_after: Some(Duration::ZERO),
+                ..error
+            }));
         }
-        let delay = turn.iter().find_map(|step| step.delay_ms).map(Duration::from_millis);
+        let delay = turn
+            .iter()
+            .find_map(|step| step.delay_ms)
+            .map(Duration::from_millis);
         let events = events(model, &turn);
         let delayed = futures::stream::once(async move {
             if let Some(delay) = delay {
@@ -110,13 +144,19 @@ impl Script {
 }
 
 fn read_turns(label: &str, turns: Value) -> Result<VecDeque<Turn>, ScriptError> {
-    let turns: Option<Vec<Value>> = serde_json::from_value(turns).map_err(|cause| error(format!("the {label} list"), cause))?;
+    let turns: Option<Vec<Value>> =
+        serde_json::from_value(turns).map_err(|cause| error(format!("the {label} list"), cause))?;
     let read = |(index, turn): (usize, Value)| {
         let place = format!("{label} {}", index + 1);
         let turn = if turn.is_array() { turn } else { json!([turn]) };
         let turn: Turn = serde_json::from_value(turn).map_err(|cause| error(&place, cause))?;
         let is_clear = |step: &Step| {
-            let kinds = [step.text.is_some(), step.thinking.is_some(), step.tool.is_some(), step.status.is_some()];
+            let kinds = [
+                step.text.is_some(),
+                step.thinking.is_some(),
+                step.tool.is_some(),
+                step.status.is_some(),
+            ];
             kinds.into_iter().filter(|kind| *kind).count() == 1
         };
         if !turn.iter().all(is_clear) {
@@ -125,13 +165,21 @@ fn read_turns(label: &str, turns: Value) -> Result<VecDeque<Turn>, ScriptError> 
         }
         Ok(turn)
     };
-    turns.unwrap_or_default().into_iter().enumerate().map(read).collect()
+    turns
+        .unwrap_or_default()
+        .into_iter()
+        .enumerate()
+        .map(read)
+        .collect()
 }
 
 fn events(model: &str, turn: &Turn) -> Vec<Value> {
     let new_id = |kind: &str| format!("{kind}_scripted{:016x}", fastrand::u64(..));
     let usage = turn.iter().find_map(|step| step.usage.clone());
-    let usage = usage.map_or_else(|| json!({"input_tokens": 10, "output_tokens": 5}), Value::Object);
+    let usage = usage.map_or_else(
+        || json!({"input_tokens": 10, "output_tokens": 5}),
+        Value::Object,
+    );
     let mut events = vec![json!({"type": "message_start", "message": {
         "id": new_id("msg"), "type": "message", "role": "assistant", "model": model,
         "content": [], "stop_reason": null, "stop_sequence": null, "usage": usage,
@@ -140,18 +188,34 @@ fn events(model: &str, turn: &Turn) -> Vec<Value> {
         let (block, delta) = if let Some(name) = &step.tool {
             let id = step.id.clone().unwrap_or_else(|| new_id("toolu"));
             let input = Value::Object(step.input.clone().unwrap_or_default()).to_string();
-            (json!({"type": "tool_use", "id": id, "name": name, "input": {}}), json!({"type": "input_json_delta", "partial_json": input}))
+            (
+                json!({"type": "tool_use", "id": id, "name": name, "input": {}}),
+                json!({"type": "input_json_delta", "partial_json": input}),
+            )
         } else if let Some(thinking) = &step.thinking {
-            (json!({"type": "thinking", "thinking": "", "signature": "scripted"}), json!({"type": "thinking_delta", "thinking": thinking}))
+            (
+                json!({"type": "thinking", "thinking": "", "signature": "scripted"}),
+                json!({"type": "thinking_delta", "thinking": thinking}),
+            )
         } else {
-            (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": step.text}))
+            (
+                json!({"type": "text", "text": ""}),
+                json!({"type": "text_delta", "text": step.text}),
+            )
         };
         events.push(json!({"type": "content_block_start", "index": index, "content_block": block}));
         events.push(json!({"type": "content_block_delta", "index": index, "delta": delta}));
         events.push(json!({"type": "content_block_stop", "index": index}));
     }
-    let usual = if turn.iter().any(|step| step.tool.is_some()) { "tool_use" } else { "end_turn" };
-    let stop_reason = turn.iter().find_map(|step| step.stop_reason.as_deref()).unwrap_or(usual);
+    let usual = if turn.iter().any(|step| step.tool.is_some()) {
+        "tool_use"
+    } else {
+        "end_turn"
+    };
+    let stop_reason = turn
+        .iter()
+        .find_map(|step| step.stop_reason.as_deref())
+        .unwrap_or(usual);
     events.push(json!({"type": "message_delta", "delta": {"stop_reason": stop_reason, "stop_sequence": null}, "usage": usage}));
     events.push(json!({"type": "message_stop"}));
     events

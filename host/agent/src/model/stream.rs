@@ -28,7 +28,9 @@ impl Assembler {
     pub fn push(&mut self, data: &str) -> Result<Value, ModelError> {
         self.bytes += data.len();
         if self.bytes > MAX_REPLY_BYTES {
-            return Err(ModelError::Protocol("the reply is longer than 64 MiB".into()));
+            return Err(ModelError::Protocol(
+                "the reply is longer than 64 MiB".into(),
+            ));
         }
         let event: Value = serde_json::from_str(data)
             .map_err(|error| ModelError::Protocol(format!("an event is not JSON: {error}")))?;
@@ -42,8 +44,15 @@ impl Assembler {
             }
             "content_block_start" => {
                 let fields = event["content_block"].as_object().cloned();
-                let fields = fields.ok_or_else(|| ModelError::Protocol("a block is no object".into()))?;
-                self.blocks.insert(index, OpenBlock { fields, partial_json: String::new() });
+                let fields =
+                    fields.ok_or_else(|| ModelError::Protocol("a block is no object".into()))?;
+                self.blocks.insert(
+                    index,
+                    OpenBlock {
+                        fields,
+                        partial_json: String::new(),
+                    },
+                );
             }
             "content_block_delta" => match self.blocks.get_mut(&index) {
                 Some(block) => block.apply(&event["delta"]),
@@ -54,7 +63,8 @@ impl Assembler {
                 if let Ok(reason) = StopReason::deserialize(&delta["stop_reason"]) {
                     self.reply.stop_reason = reason;
                 }
-                self.reply.stop_details = delta.get("stop_details").filter(|d| !d.is_null()).cloned();
+                self.reply.stop_details =
+                    delta.get("stop_details").filter(|d| !d.is_null()).cloned();
                 self.reply.usage.update(&event["usage"]);
             }
             "message_stop" => self.complete = true,
@@ -71,20 +81,29 @@ impl Assembler {
 
     pub fn finish(self) -> Result<Reply, ModelError> {
         if !self.complete {
-            return Err(ModelError::Connection("the stream ended in the middle of a reply".into()));
+            return Err(ModelError::Connection(
+                "the stream ended in the middle of a reply".into(),
+            ));
         }
         let mut reply = self.reply;
-        let cut_off = matches!(reply.stop_reason, StopReason::MaxTokens | StopReason::ModelContextWindowExceeded);
+        let cut_off = matches!(
+            reply.stop_reason,
+            StopReason::MaxTokens | StopReason::ModelContextWindowExceeded
+        );
         let count = self.blocks.len();
         for (position, open) in self.blocks.into_values().enumerate() {
             let was_cut = cut_off && position + 1 == count;
             let (block, input_is_whole) = open.close();
             match &block {
-                Block::ToolUse(call) if was_cut || !input_is_whole => reply.unfinished_calls.push(call.id.clone()),
+                Block::ToolUse(call) if was_cut || !input_is_whole => {
+                    reply.unfinished_calls.push(call.id.clone())
+                }
                 // Without its signature the API would not take the block back.
                 Block::Thinking { signature, .. } if was_cut && signature.is_empty() => continue,
                 Block::Other(other) if other["type"] == "tool_use" => {
-                    return Err(ModelError::Protocol("a tool call lacks its id or its name".into()));
+                    return Err(ModelError::Protocol(
+                        "a tool call lacks its id or its name".into(),
+                    ));
                 }
                 _ if block.is_blank() => continue,
                 _ => {}
@@ -102,7 +121,10 @@ impl OpenBlock {
             "text_delta" => self.append("text", piece("text")),
             "thinking_delta" => self.append("thinking", piece("thinking")),
             "input_json_delta" => self.partial_json.push_str(piece("partial_json")),
-            "signature_delta" => drop(self.fields.insert("signature".into(), piece("signature").into())),
+            "signature_delta" => drop(
+                self.fields
+                    .insert("signature".into(), piece("signature").into()),
+            ),
             "citations_delta" => match self.fields.entry("citations").or_insert(Value::Null) {
                 Value::Array(citations) => citations.push(delta["citation"].clone()),
                 other => *other = Value::Array(vec![delta["citation"].clone()]),
@@ -124,10 +146,14 @@ impl OpenBlock {
         if !self.partial_json.trim().is_empty() {
             let input = serde_json::from_str(&self.partial_json);
             input_is_whole = input.is_ok();
-            self.fields.insert("input".into(), Value::Object(input.unwrap_or_default()));
+            self.fields
+                .insert("input".into(), Value::Object(input.unwrap_or_default()));
         }
         let fields = Value::Object(self.fields);
-        (Block::deserialize(&fields).unwrap_or(Block::Other(fields)), input_is_whole)
+        (
+            Block::deserialize(&fields).unwrap_or(Block::Other(fields)),
+            input_is_whole,
+        )
     }
 }
 
@@ -144,7 +170,11 @@ mod tests {
             json!({"type": "not_invented_yet"}),
             json!({"type": "content_block_start", "index": 0, "content_block": block}),
         ];
-        events.extend(deltas.into_iter().map(|delta| json!({"type": "content_block_delta", "index": 0, "delta": delta})));
+        events.extend(
+            deltas
+                .into_iter()
+                .map(|delta| json!({"type": "content_block_delta", "index": 0, "delta": delta})),
+        );
         events.push(json!({"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": {"output_tokens": 9}}));
         events.push(json!({"type": "message_stop"}));
         let mut assembler = Assembler::default();
@@ -156,7 +186,9 @@ mod tests {
 
     fn call_in_pieces(pieces: &[String], stop_reason: &str) -> Reply {
         let block = json!({"type": "tool_use", "id": "t", "name": "Bash", "input": {}});
-        let deltas = pieces.iter().map(|piece| json!({"type": "input_json_delta", "partial_json": piece}));
+        let deltas = pieces
+            .iter()
+            .map(|piece| json!({"type": "input_json_delta", "partial_json": piece}));
         assemble(block, deltas.collect(), stop_reason)
     }
 
@@ -181,8 +213,14 @@ mod tests {
 
     #[test]
     fn a_call_that_was_cut_off_is_marked_even_if_its_json_parses() {
-        assert_eq!(call_in_pieces(&["{\"a\":".into()], "tool_use").unfinished_calls, ["t"]);
-        assert_eq!(call_in_pieces(&["{}".into()], "max_tokens").unfinished_calls, ["t"]);
+        assert_eq!(
+            call_in_pieces(&["{\"a\":".into()], "tool_use").unfinished_calls,
+            ["t"]
+        );
+        assert_eq!(
+            call_in_pieces(&["{}".into()], "max_tokens").unfinished_calls,
+            ["t"]
+        );
         assert!(call_in_pieces(&[], "tool_use").unfinished_calls.is_empty());
     }
 
@@ -199,7 +237,10 @@ mod tests {
             json!({"type": "tool_use", "id": "t", "name": "n", "input": {}, "caller": {"type": "direct"}}),
         ] {
             let reply = assemble(block.clone(), vec![], "nap");
-            assert_eq!(serde_json::to_value(&reply.content).unwrap(), json!([block]));
+            assert_eq!(
+                serde_json::to_value(&reply.content).unwrap(),
+                json!([block])
+            );
             assert_eq!(reply.stop_reason, StopReason::Other("nap".into()));
         }
     }

@@ -21,14 +21,28 @@ where
     Output: Future<Output = ToolOutput> + Send + 'static,
 {
     /// `run` gets the model's input as it is, which may not fit `schema`.
-    pub fn new(name: impl Into<String>, description: impl Into<String>, schema: Value, run: F) -> Self {
-        Self { name: name.into(), description: description.into(), schema, read_only: false, run }
+    pub fn new(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        schema: Value,
+        run: F,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            description: description.into(),
+            schema,
+            read_only: false,
+            run,
+        }
     }
 
     /// Promises that it changes nothing, so that it may run in parallel and in `plan` mode.
     #[must_use]
     pub fn read_only(self) -> Self {
-        Self { read_only: true, ..self }
+        Self {
+            read_only: true,
+            ..self
+        }
     }
 }
 
@@ -72,7 +86,11 @@ where
 {
     /// Calls `judge` at every event of `hook`. Its verdicts are shown under `name`.
     pub fn new(name: impl Into<String>, hook: Hook, judge: F) -> Self {
-        Self { name: name.into(), hook, judge }
+        Self {
+            name: name.into(),
+            hook,
+            judge,
+        }
     }
 }
 

@@ -61,13 +61,19 @@ pub(crate) struct Limits {
 impl Limits {
     pub fn new(max_budget_usd: Option<f64>, env: &Env) -> Result<Self, StartError> {
         if max_budget_usd.is_some_and(|budget| !budget.is_finite() || budget <= 0.0) {
-            return Err(StartError::Options("--max-budget-usd must be a number of dollars above 0".into()));
+            return Err(StartError::Options(
+                "--max-budget-usd must be a number of dollars above 0".into(),
+            ));
         }
         Ok(Self {
             max_budget_usd,
             max_retries: env.number("CLAUDE_CODE_MAX_RETRIES")?.unwrap_or(10),
-            max_depth: env.number("CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH")?.unwrap_or(3),
-            max_subagents: env.number("CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS")?.unwrap_or(20),
+            max_depth: env
+                .number("CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH")?
+                .unwrap_or(3),
+            max_subagents: env
+                .number("CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS")?
+                .unwrap_or(20),
         })
     }
 }
@@ -75,11 +81,15 @@ impl Limits {
 impl Core {
     /// The budget, if it is spent.
     pub fn spent_budget(&self) -> Option<f64> {
-        self.limits.max_budget_usd.filter(|budget| lock(&self.costs).total_usd >= *budget)
+        self.limits
+            .max_budget_usd
+            .filter(|budget| lock(&self.costs).total_usd >= *budget)
     }
 
     pub fn has_built_in(&self, tool: &str) -> bool {
-        self.built_in_tools.as_ref().is_none_or(|names| names.iter().any(|name| name == tool))
+        self.built_in_tools
+            .as_ref()
+            .is_none_or(|names| names.iter().any(|name| name == tool))
     }
 
     pub fn set_mode(&self, mode: Mode) -> Result<(), BypassNotEnabled> {
@@ -93,12 +103,17 @@ impl Core {
     pub fn update_permissions(&self, update: &Update) -> Result<(), String> {
         match update.change {
             Change::SetMode { mode } => self.set_mode(mode).map_err(|error| error.to_string()),
-            _ => Arc::make_mut(&mut lock(&self.permissions)).apply(update).map_err(|error| error.to_string()),
+            _ => Arc::make_mut(&mut lock(&self.permissions))
+                .apply(update)
+                .map_err(|error| error.to_string()),
         }
     }
 
     pub fn stop_task(&self, id: &str) -> bool {
-        lock(&self.tasks).get(id).map(CancellationToken::cancel).is_some()
+        lock(&self.tasks)
+            .get(id)
+            .map(CancellationToken::cancel)
+            .is_some()
     }
 
     pub fn expand(&self, prompt: Prompt) -> Prompt {

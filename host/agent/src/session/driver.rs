@@ -26,7 +26,9 @@ pub(super) struct Driver {
 
 impl Driver {
     pub fn handle(&self) -> Handle {
-        Handle { main: Arc::clone(&self.agent.actor) }
+        Handle {
+            main: Arc::clone(&self.agent.actor),
+        }
     }
 
     pub async fn run(mut self) {
@@ -48,8 +50,13 @@ impl Driver {
 
     async fn converse(&mut self, main: &Actor) {
         let source = if self.resumed { "resume" } else { "startup" };
-        let started = main.lifetime.run_until_cancelled(main.dispatch(Moment::SessionStart(source.into()))).await;
-        self.agent.waiting_notes.extend(started.unwrap_or_default().context);
+        let started = main
+            .lifetime
+            .run_until_cancelled(main.dispatch(Moment::SessionStart(source.into())))
+            .await;
+        self.agent
+            .waiting_notes
+            .extend(started.unwrap_or_default().context);
 
         while main.inbox.wait_for_work().await && !main.lifetime.is_cancelled() {
             let (prompts, cancel) = main.inbox.begin_turn();
@@ -68,13 +75,25 @@ impl Driver {
         }
     }
 
-    async fn turn(&mut self, main: &Actor, prompts: Vec<Prompt>, cancel: &CancellationToken) -> TurnResult {
-        let (began, calls_before, from_task) = (Instant::now(), self.agent.tool_uses, prompts.is_empty());
-        main.emit(EventKind::TurnStarted(Box::new(self.info()))).await;
+    async fn turn(
+        &mut self,
+        main: &Actor,
+        prompts: Vec<Prompt>,
+        cancel: &CancellationToken,
+    ) -> TurnResult {
+        let (began, calls_before, from_task) =
+            (Instant::now(), self.agent.tool_uses, prompts.is_empty());
+        main.emit(EventKind::TurnStarted(Box::new(self.info())))
+            .await;
         main.refresh_plugins().await;
         let mut turn = Turn::default();
         let ending = match prompts.first().and_then(Prompt::command) {
-            Some(("compact", focus)) => unless_interrupted(cancel, self.agent.compact(false, focus)).await.err().unwrap_or(Ending::Completed),
+            Some(("compact", focus)) => {
+                unless_interrupted(cancel, self.agent.compact(false, focus))
+                    .await
+                    .err()
+                    .unwrap_or(Ending::Completed)
+            }
             _ => match unless_interrupted(cancel, self.accept(main, prompts)).await {
                 Ok(()) => self.agent.work(&mut turn, cancel).await,
                 Err(ending) => ending,
@@ -106,7 +125,9 @@ impl Driver {
         let (mut refusal, mut accepted) = (None, false);
         for prompt in prompts {
             let mut words = prompt.text();
-            let judgement = main.dispatch(Moment::PromptSubmit(words.as_str().into())).await;
+            let judgement = main
+                .dispatch(Moment::PromptSubmit(words.as_str().into()))
+                .await;
             main.report(Hook::PromptSubmit, findings(&judgement)).await;
             if judgement.verdict == Verdict::Deny {
                 refusal = Some(format!("the prompt was refused by {}", judgement.reason()));
@@ -114,7 +135,8 @@ impl Driver {
                 refusal = Some("the prompt is empty".to_owned());
             } else {
                 self.agent.make_room().await?;
-                self.agent.add_prompt(&main.core.expand(prompt), judgement.context);
+                self.agent
+                    .add_prompt(&main.core.expand(prompt), judgement.context);
                 accepted = true;
 
                 text::shorten(&mut words, JUDGED_PROMPT_BYTES);
@@ -125,7 +147,9 @@ impl Driver {
                 }
             }
         }
-        refusal.filter(|_| !accepted).map_or(Ok(()), |refusal| Err(Ending::Failed(refusal)))
+        refusal
+            .filter(|_| !accepted)
+            .map_or(Ok(()), |refusal| Err(Ending::Failed(refusal)))
     }
 
     fn info(&self) -> SessionInfo {
@@ -147,7 +171,10 @@ async fn announce_reloads(main: &Actor) {
     let mut rosters = main.core.host.subscribe();
     let watcher = main.core.host.watch();
     if let Err(error) = &watcher {
-        main.notice(format!("plugins are reloaded only before each request and call: {error}")).await;
+        main.notice(format!(
+            "plugins are reloaded only before each request and call: {error}"
+        ))
+        .await;
     }
     while rosters.changed().await.is_ok() {
         main.refresh_plugins().await;

@@ -30,7 +30,9 @@ pub struct ContextUsage {
 
 /// `bypassPermissions` was asked for in a session that did not start with leave to use it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("bypassPermissions was not enabled when the session started; start it with --allow-dangerously-skip-permissions")]
+#[error(
+    "bypassPermissions was not enabled when the session started; start it with --allow-dangerously-skip-permissions"
+)]
 pub struct BypassNotEnabled;
 
 impl Handle {

@@ -22,15 +22,28 @@ pub(super) fn open(options: &Options, config_dir: &Path, cwd: &Path) -> Result<O
         Resume::Latest => shelf.latest(),
         Resume::Session(id) => Some(id),
     };
-    let earlier = earlier.map(|id| shelf.find(id).map(|path| (id, path)).ok_or(StartError::NoSuchSession(id))).transpose()?;
+    let earlier = earlier
+        .map(|id| {
+            shelf
+                .find(id)
+                .map(|path| (id, path))
+                .ok_or(StartError::NoSuchSession(id))
+        })
+        .transpose()?;
     let transcript = |session_id, path| {
-        let stamp = Stamp { session_id, cwd: cwd.to_string_lossy().into_owned(), agent_id: None };
+        let stamp = Stamp {
+            session_id,
+            cwd: cwd.to_string_lossy().into_owned(),
+            agent_id: None,
+        };
         Transcript::new(path, stamp, options.persist, options.mirror.clone())
     };
     let (id, mut transcript, text) = match earlier {
         Some((id, path)) if !options.fork => {
             if options.session_id.is_some_and(|wanted| wanted != id) {
-                return Err(StartError::Options("a resumed session keeps its id; add --fork-session to give it another".into()));
+                return Err(StartError::Options(
+                    "a resumed session keeps its id; add --fork-session to give it another".into(),
+                ));
             }
             let mut transcript = transcript(id, path);
             let text = transcript.reopen()?;
@@ -39,9 +52,15 @@ pub(super) fn open(options: &Options, config_dir: &Path, cwd: &Path) -> Result<O
         source => {
             let id = options.session_id.unwrap_or_else(Uuid::new_v4);
             if options.session_id.is_some() && shelf.find(id).is_some() {
-                return Err(StartError::Options(format!("session {id} exists already; go on with it by --resume {id}")));
+                return Err(StartError::Options(format!(
+                    "session {id} exists already; go on with it by --resume {id}"
+                )));
             }
-            let text = source.map(|(_, path)| std::fs::read(&path).map_err(|error| StartError::file(&path, error))).transpose()?;
+            let text = source
+                .map(|(_, path)| {
+                    std::fs::read(&path).map_err(|error| StartError::file(&path, error))
+                })
+                .transpose()?;
             let mut transcript = transcript(id, shelf.path(id));
             transcript.copy_from(text.as_deref().unwrap_or_default());
             (id, transcript, text)
@@ -50,8 +69,14 @@ pub(super) fn open(options: &Options, config_dir: &Path, cwd: &Path) -> Result<O
     let restored = text.map(|text| Restored::parse(&text, options.resume_at));
     let leaf = restored.as_ref().and_then(|restored| restored.leaf);
     if let Some(record) = options.resume_at.filter(|record| leaf != Some(*record)) {
-        return Err(StartError::Options(format!("the session to be resumed has no message {record}")));
+        return Err(StartError::Options(format!(
+            "the session to be resumed has no message {record}"
+        )));
     }
     transcript.continue_from(leaf);
-    Ok(Opened { id, transcript, restored })
+    Ok(Opened {
+        id,
+        transcript,
+        restored,
+    })
 }

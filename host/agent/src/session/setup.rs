@@ -17,11 +17,19 @@ use crate::permissions::{Behavior, Mode, Permissions};
 use crate::tools::{self, Workspace};
 use crate::{Event, StartError};
 
-pub(super) async fn assemble(mut options: Options, events: mpsc::Sender<Event>) -> Result<Driver, StartError> {
+pub(super) async fn assemble(
+    mut options: Options,
+    events: mpsc::Sender<Event>,
+) -> Result<Driver, StartError> {
     let folders = options.host.options().folders.clone();
-    let cwd = options.cwd.canonicalize().map_err(|error| StartError::file(&options.cwd, error))?;
+    let cwd = options
+        .cwd
+        .canonicalize()
+        .map_err(|error| StartError::file(&options.cwd, error))?;
     let env = Env::new(options.env.clone());
-    let config_dir = env.get("CLAUDE_CONFIG_DIR").map_or_else(|| folders.home.join(".claude"), PathBuf::from);
+    let config_dir = env
+        .get("CLAUDE_CONFIG_DIR")
+        .map_or_else(|| folders.home.join(".claude"), PathBuf::from);
 
     let model = match options.script.take() {
         Some(script) => Model::Scripted(Mutex::new(script)),
@@ -32,15 +40,27 @@ pub(super) async fn assemble(mut options: Options, events: mpsc::Sender<Event>) 
     let model_name = options.model.clone().or_else(|| env.get("ANTHROPIC_MODEL"));
     let model_id = catalog.resolve(model_name.as_deref().unwrap_or("default"));
     let limits = Limits::new(options.max_budget_usd, &env)?;
-    let answer = options.output_schema.take().map(AnswerTool::new).transpose()?.map(Arc::new);
+    let answer = options
+        .output_schema
+        .take()
+        .map(AnswerTool::new)
+        .transpose()?
+        .map(Arc::new);
 
-    let Opened { id, transcript, restored } = resume::open(&options, &config_dir, &cwd)?;
+    let Opened {
+        id,
+        transcript,
+        restored,
+    } = resume::open(&options, &config_dir, &cwd)?;
     let results = transcript.path().with_extension("").join("tool-results");
     let mut permissions = Permissions::new(cwd.clone(), folders.home.clone());
     permissions.add_rules(Behavior::Allow, &options.allow)?;
     permissions.add_rules(Behavior::Deny, &options.deny)?;
     permissions.allow_reading(&results);
-    options.add_dirs.iter().for_each(|folder| permissions.add_directory(folder));
+    options
+        .add_dirs
+        .iter()
+        .for_each(|folder| permissions.add_directory(folder));
     permissions.set_mode(options.permission_mode.unwrap_or(permissions.mode()));
 
     let resumed = restored.is_some();
@@ -69,12 +89,23 @@ pub(super) async fn assemble(mut options: Options, events: mpsc::Sender<Event>) 
         recent_prompts: Mutex::default(),
         tasks: Mutex::default(),
     };
-    let built_in = tools::built_in().into_iter().filter(|tool| core.has_built_in(tool.name()));
+    let built_in = tools::built_in()
+        .into_iter()
+        .filter(|tool| core.has_built_in(tool.name()));
     core.tools = built_in.chain(options.tools).collect();
 
-    let system = [options.system_prompt.or_else(|| Some(SYSTEM_PROMPT.to_owned())), options.append_system_prompt];
+    let system = [
+        options
+            .system_prompt
+            .or_else(|| Some(SYSTEM_PROMPT.to_owned())),
+        options.append_system_prompt,
+    ];
     let brief = Brief {
-        system: system.into_iter().flatten().collect::<Vec<_>>().join("\n\n"),
+        system: system
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("\n\n"),
         tools: core.tools.clone(),
         answer,
         max_turns: options.max_turns,
@@ -93,5 +124,10 @@ pub(super) async fn assemble(mut options: Options, events: mpsc::Sender<Event>) 
         context_tokens: 0.into(),
     };
     let agent = Agent::new(Arc::new(actor), brief, transcript, restored);
-    Ok(Driver { agent, _events: events, notices: Vec::new(), resumed })
+    Ok(Driver {
+        agent,
+        _events: events,
+        notices: Vec::new(),
+        resumed,
+    })
 }

@@ -59,9 +59,15 @@ impl Restored {
         let mut restored = Self::default();
         let mut records = Vec::new();
         for line in text.split(|byte| *byte == b'\n') {
-            let Ok(record) = serde_json::from_slice::<Record<'_>>(line) else { continue };
+            let Ok(record) = serde_json::from_slice::<Record<'_>>(line) else {
+                continue;
+            };
             match record.r#type {
-                PREFIX_RECORD => restored.prefix = record.prefix.and_then(|raw| serde_json::from_str(raw.get()).ok()),
+                PREFIX_RECORD => {
+                    restored.prefix = record
+                        .prefix
+                        .and_then(|raw| serde_json::from_str(raw.get()).ok())
+                }
                 "cost-state" => restored.costs = serde_json::from_slice(line).unwrap_or_default(),
                 _ if record.uuid.is_some() && !record.is_sidechain => records.push(record),
                 _ => {}
@@ -76,7 +82,11 @@ impl Restored {
         let chain = chain(&records);
         let mut exchange = Exchange::default();
         for (index, record) in records.iter().enumerate() {
-            if let Some(message) = record.message.as_ref().filter(|_| !record.is_api_error_message) {
+            if let Some(message) = record
+                .message
+                .as_ref()
+                .filter(|_| !record.is_api_error_message)
+            {
                 restored.take(&mut exchange, record, message, chain.contains(&index));
             }
         }
@@ -86,9 +96,17 @@ impl Restored {
 
     /// Parallel calls make the chain a tree, so a record off the chain counts too if it belongs to
     /// the exchange at hand.
-    fn take(&mut self, exchange: &mut Exchange, record: &Record<'_>, message: &Message<'_>, on_chain: bool) {
+    fn take(
+        &mut self,
+        exchange: &mut Exchange,
+        record: &Record<'_>,
+        message: &Message<'_>,
+        on_chain: bool,
+    ) {
         if record.r#type == "assistant" {
-            let continues = message.id.is_some() && message.id == exchange.id && record.api_block_index != Some(0);
+            let continues = message.id.is_some()
+                && message.id == exchange.id
+                && record.api_block_index != Some(0);
             if !continues && !on_chain {
                 return;
             }
@@ -101,8 +119,13 @@ impl Restored {
             self.context_tokens = usage.total_tokens();
             // Another program's thinking is bound to a system prompt that is not Tenter's.
             let keeps_thinking = self.prefix.is_some() && record.entrypoint == Some(ENTRYPOINT);
-            let blocks = blocks(message.content).into_iter().filter_map(|block| Block::deserialize(block).ok());
-            exchange.reply.extend(blocks.filter(|block| !block.is_blank() && (keeps_thinking || !block.is_thinking())));
+            let blocks = blocks(message.content)
+                .into_iter()
+                .filter_map(|block| Block::deserialize(block).ok());
+            exchange.reply.extend(
+                blocks
+                    .filter(|block| !block.is_blank() && (keeps_thinking || !block.is_thinking())),
+            );
         } else if record.r#type == "user" {
             for block in blocks(message.content) {
                 if block["type"] == "tool_result" {
@@ -117,11 +140,18 @@ impl Restored {
 
 /// The places of the last record and of its ancestors.
 fn chain(records: &[Record<'_>]) -> HashSet<usize> {
-    let places: HashMap<_, _> = records.iter().enumerate().map(|(index, record)| (record.uuid, index)).collect();
+    let places: HashMap<_, _> = records
+        .iter()
+        .enumerate()
+        .map(|(index, record)| (record.uuid, index))
+        .collect();
     let parent = |index: &usize| {
         let parent = records[*index].parent_uuid?;
         // If the parent's line is damaged, the record before it is the best guess.
-        let place = places.get(&Some(parent)).copied().filter(|place| place < index);
+        let place = places
+            .get(&Some(parent))
+            .copied()
+            .filter(|place| place < index);
         place.or(index.checked_sub(1))
     };
     std::iter::successors(records.len().checked_sub(1), parent).collect()
@@ -129,8 +159,13 @@ fn chain(records: &[Record<'_>]) -> HashSet<usize> {
 
 fn blocks(content: &RawValue) -> Vec<Value> {
     match serde_json::from_str(content.get()) {
-        Ok(Value::Array(blocks)) => blocks.into_iter().filter(|block| block["type"].is_string()).collect(),
-        Ok(Value::String(text)) if !text.trim().is_empty() => vec![json!({"type": "text", "text": text})],
+        Ok(Value::Array(blocks)) => blocks
+            .into_iter()
+            .filter(|block| block["type"].is_string())
+            .collect(),
+        Ok(Value::String(text)) if !text.trim().is_empty() => {
+            vec![json!({"type": "text", "text": text})]
+        }
         _ => Vec::new(),
     }
 }
@@ -150,7 +185,12 @@ impl Exchange {
             Block::ToolUse(call) => Some(call.id.as_str()),
             _ => None,
         });
-        calls.filter(|id| !self.results.iter().any(|result| result["tool_use_id"] == *id))
+        calls.filter(|id| {
+            !self
+                .results
+                .iter()
+                .any(|result| result["tool_use_id"] == *id)
+        })
     }
 
     fn answer(&mut self, result: Value) {
@@ -162,16 +202,29 @@ impl Exchange {
     /// Moves the exchange into the history. Returns the results that are still owed.
     fn close(&mut self, history: &mut History) -> Vec<ToolResult> {
         const LOST: &str = "The session ended before this call returned. It may or may not have run; check before repeating it.";
-        let mut owed: Vec<_> = self.open_calls().map(|id| ToolResult::error(id, LOST)).collect();
-        let Self { reply, mut results, after, .. } = std::mem::take(self);
+        let mut owed: Vec<_> = self
+            .open_calls()
+            .map(|id| ToolResult::error(id, LOST))
+            .collect();
+        let Self {
+            reply,
+            mut results,
+            after,
+            ..
+        } = std::mem::take(self);
         if !after.is_empty() {
             // The API wants results before any other block.
             results.extend(owed.drain(..).map(|result| json!(result)));
         }
         if !reply.iter().all(Block::is_thinking) {
-            reply.iter().for_each(|block| history.push(Role::Assistant, &json!(block).to_string()));
+            reply
+                .iter()
+                .for_each(|block| history.push(Role::Assistant, &json!(block).to_string()));
         }
-        results.iter().chain(&after).for_each(|block| history.push(Role::User, &block.to_string()));
+        results
+            .iter()
+            .chain(&after)
+            .for_each(|block| history.push(Role::User, &block.to_string()));
         owed
     }
 

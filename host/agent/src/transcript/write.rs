@@ -78,7 +78,14 @@ struct Chained<'a, Body> {
 impl Transcript {
     pub fn new(path: PathBuf, stamp: Stamp, persist: bool, mirror: Option<Mirror>) -> Self {
         let sink = if persist { Sink::Unopened } else { Sink::Off };
-        Self { path, sink, mirror, stamp, leaf: None, pending: Vec::new() }
+        Self {
+            path,
+            sink,
+            mirror,
+            stamp,
+            leaf: None,
+            pending: Vec::new(),
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -91,10 +98,16 @@ impl Transcript {
         if let Sink::Off = self.sink {
             return fs::read(&self.path).map_err(failed);
         }
-        let mut file = File::options().read(true).append(true).open(&self.path).map_err(failed)?;
+        let mut file = File::options()
+            .read(true)
+            .append(true)
+            .open(&self.path)
+            .map_err(failed)?;
         match file.try_lock() {
             Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Err(StartError::SessionInUse(self.stamp.session_id)),
+            Err(TryLockError::WouldBlock) => {
+                return Err(StartError::SessionInUse(self.stamp.session_id));
+            }
             Err(TryLockError::Error(error)) => return Err(failed(error)),
         }
         let mut text = Vec::new();
@@ -132,7 +145,16 @@ impl Transcript {
             #[serde(flatten)]
             record: UserRecord<'a>,
         }
-        self.chained("user", Body { message: Message { role: Role::User, content }, record })
+        self.chained(
+            "user",
+            Body {
+                message: Message {
+                    role: Role::User,
+                    content,
+                },
+                record,
+            },
+        )
     }
 
     /// One block of a reply. The records of a reply share its id, and each repeats its usage.
@@ -154,10 +176,30 @@ impl Transcript {
             message: Message<'a>,
             api_block_index: usize,
         }
-        let Reply { id, model, stop_reason, usage, .. } = reply;
-        let message =
-            Message { id, r#type: "message", role: Role::Assistant, model, content: [block], stop_reason, stop_sequence: (), usage };
-        self.chained("assistant", Body { message, api_block_index: index })
+        let Reply {
+            id,
+            model,
+            stop_reason,
+            usage,
+            ..
+        } = reply;
+        let message = Message {
+            id,
+            r#type: "message",
+            role: Role::Assistant,
+            model,
+            content: [block],
+            stop_reason,
+            stop_sequence: (),
+            usage,
+        };
+        self.chained(
+            "assistant",
+            Body {
+                message,
+                api_block_index: index,
+            },
+        )
     }
 
     /// Starts a new chain: a resume reads nothing from before this point.
@@ -183,7 +225,13 @@ impl Transcript {
             #[serde(flatten)]
             costs: &'a Costs,
         }
-        append(&mut self.pending, &Record { session_id: self.stamp.session_id, costs });
+        append(
+            &mut self.pending,
+            &Record {
+                session_id: self.stamp.session_id,
+                costs,
+            },
+        );
     }
 
     /// Session lists take their title from this record.
@@ -253,7 +301,11 @@ fn create_private(path: &Path) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let file = options.read(true).append(true).create_new(true).open(path)?;
+    let file = options
+        .read(true)
+        .append(true)
+        .create_new(true)
+        .open(path)?;
     file.try_lock()?;
     Ok(file)
 }

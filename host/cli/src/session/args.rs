@@ -148,7 +148,8 @@ impl Args {
         options.cwd = setup::cwd()?;
         options.output_schema.clone_from(&self.json_schema);
         options.system_prompt = text_or_file(&self.system_prompt, &self.system_prompt_file)?;
-        options.append_system_prompt = text_or_file(&self.append_system_prompt, &self.append_system_prompt_file)?;
+        options.append_system_prompt =
+            text_or_file(&self.append_system_prompt, &self.append_system_prompt_file)?;
         self.model.apply(&mut options)?;
         self.permissions.apply(&mut options)?;
         self.history.apply(&mut options);
@@ -178,8 +179,15 @@ impl PermissionArgs {
     fn apply(&self, options: &mut Options) -> anyhow::Result<()> {
         options.allow = Rule::parse_list(&self.allowed_tools.join(","))?;
         options.deny = Rule::parse_list(&self.disallowed_tools.join(","))?;
-        options.built_in_tools = self.tools.as_deref().map(words).filter(|names| *names != ["default"]);
-        options.permission_mode = self.dangerously_skip_permissions.then_some(Mode::BypassPermissions).or(self.permission_mode);
+        options.built_in_tools = self
+            .tools
+            .as_deref()
+            .map(words)
+            .filter(|names| *names != ["default"]);
+        options.permission_mode = self
+            .dangerously_skip_permissions
+            .then_some(Mode::BypassPermissions)
+            .or(self.permission_mode);
         options.allow_bypass = self.allow_dangerously_skip_permissions;
         options.add_dirs.clone_from(&self.add_dir);
         Ok(())
@@ -202,11 +210,19 @@ impl HistoryArgs {
 
 /// Names that are separated by commas or spaces.
 fn words(lists: &[String]) -> Vec<String> {
-    lists.iter().flat_map(|list| list.split([',', ' '])).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    lists
+        .iter()
+        .flat_map(|list| list.split([',', ' ']))
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 fn text_or_file(text: &Option<String>, file: &Option<PathBuf>) -> anyhow::Result<Option<String>> {
-    let Some(file) = file else { return Ok(text.clone()) };
-    let text = std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let Some(file) = file else {
+        return Ok(text.clone());
+    };
+    let text =
+        std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
     Ok(Some(text.trim_start_matches('\u{feff}').to_owned()))
 }

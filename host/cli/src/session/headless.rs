@@ -39,12 +39,20 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         };
         if signalled.is_some() {
             session.handle().shut_down();
-            let _ = tokio::time::timeout(SHUTDOWN_GRACE, follow(&mut session, &mut view, &mut last)).await;
+            let _ =
+                tokio::time::timeout(SHUTDOWN_GRACE, follow(&mut session, &mut view, &mut last))
+                    .await;
         }
-        let Some(result) = last else { return signalled.context("the session ended without a result") };
+        let Some(result) = last else {
+            return signalled.context("the session ended without a result");
+        };
         view.footer(&result);
         print_answer(&result, args.output_format)?;
-        Ok(signalled.unwrap_or(if result.ending == Ending::Completed { ExitCode::SUCCESS } else { ExitCode::FAILURE }))
+        Ok(signalled.unwrap_or(if result.ending == Ending::Completed {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        }))
     })
 }
 
@@ -77,11 +85,24 @@ fn print_answer(result: &TurnResult, format: OutputFormat) -> io::Result<()> {
 }
 
 fn read_prompt(argument: Option<&str>) -> anyhow::Result<String> {
-    let piped = if io::stdin().is_terminal() { String::new() } else { read_piped(argument.is_some())? };
-    let parts = [argument.unwrap_or_default(), piped.trim_start_matches('\u{feff}')];
-    let prompt = parts.into_iter().filter(|part| !part.trim().is_empty()).collect::<Vec<_>>().join("\n\n");
+    let piped = if io::stdin().is_terminal() {
+        String::new()
+    } else {
+        read_piped(argument.is_some())?
+    };
+    let parts = [
+        argument.unwrap_or_default(),
+        piped.trim_start_matches('\u{feff}'),
+    ];
+    let prompt = parts
+        .into_iter()
+        .filter(|part| !part.trim().is_empty())
+        .collect::<Vec<_>>()
+        .join("\n\n");
     if prompt.is_empty() {
-        bail!("there is no prompt. Put it right after -p, since flags such as --allowedTools take every word that follows them, or pipe it in");
+        bail!(
+            "there is no prompt. Put it right after -p, since flags such as --allowedTools take every word that follows them, or pipe it in"
+        );
     }
     Ok(prompt)
 }
@@ -95,11 +116,20 @@ fn read_piped(is_optional: bool) -> anyhow::Result<String> {
         let mut bytes = Vec::new();
         input.read_to_end(&mut bytes).map(|_| bytes)
     });
-    if is_optional && has_begun.recv_timeout(INPUT_PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
-        eprintln!("Nothing came on standard input, so the prompt goes alone. Add </dev/null to skip this wait.");
+    if is_optional && has_begun.recv_timeout(INPUT_PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout)
+    {
+        eprintln!(
+            "Nothing came on standard input, so the prompt goes alone. Add </dev/null to skip this wait."
+        );
         return Ok(String::new());
     }
-    let bytes = reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).context("cannot read standard input")?;
-    ensure!(bytes.len() as u64 <= MAX_INPUT_BYTES, "standard input is longer than 32 MiB; save it to a file, and name that in the prompt");
+    let bytes = reader
+        .join()
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        .context("cannot read standard input")?;
+    ensure!(
+        bytes.len() as u64 <= MAX_INPUT_BYTES,
+        "standard input is longer than 32 MiB; save it to a file, and name that in the prompt"
+    );
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -16,7 +16,9 @@ pub fn result(result: &TurnResult) -> Value {
         Ending::NoStructuredOutput => ("error_max_structured_output_retries", "failed"),
         Ending::Failed(_) => ("error_during_execution", "failed"),
     };
-    let denials = result.denials.iter().map(|call| json!({"tool_name": call.name, "tool_use_id": call.id, "tool_input": call.input}));
+    let denials = result.denials.iter().map(
+        |call| json!({"tool_name": call.name, "tool_use_id": call.id, "tool_input": call.input}),
+    );
     let mut message = json!({
         "type": "result",
         "subtype": subtype,

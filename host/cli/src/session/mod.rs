@@ -16,7 +16,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &args.prompt {
         _ if args.print => headless::run(args),
         // So that a mistyped subcommand costs no money.
-        Some(word) => bail!("{word:?} is no subcommand (see tenter --help). To send it to the model as a prompt, add -p"),
+        Some(word) => bail!(
+            "{word:?} is no subcommand (see tenter --help). To send it to the model as a prompt, add -p"
+        ),
         None => bail!("give a prompt with -p, or a subcommand; see tenter --help"),
     }
 }

@@ -9,7 +9,9 @@ use std::sync::Arc;
 use anstyle::Style;
 use serde_json::Value;
 use tenter_agent::model::ToolResult;
-use tenter_agent::{Clearance, Denier, Ending, Event, EventKind, Finding, SessionInfo, Task, TaskStatus, TurnResult};
+use tenter_agent::{
+    Clearance, Denier, Ending, Event, EventKind, Finding, SessionInfo, Task, TaskStatus, TurnResult,
+};
 use tenter_policy::text::{printable, shorten};
 use tenter_policy::{Hook, ToolCall, Verdict};
 
@@ -46,20 +48,50 @@ impl View {
         self.margin = event.task.as_ref().map_or_else(String::new, margin);
         match &event.kind {
             EventKind::TurnStarted(info) => self.heading(info),
-            EventKind::Assistant { reply, .. } if event.task.is_none() => self.last_words = reply.text(),
-            EventKind::ToolCall { call, clearance, findings } => self.call(call, clearance, findings),
+            EventKind::Assistant { reply, .. } if event.task.is_none() => {
+                self.last_words = reply.text()
+            }
+            EventKind::ToolCall {
+                call,
+                clearance,
+                findings,
+            } => self.call(call, clearance, findings),
             EventKind::ToolResult { call, result, .. } => self.result(call, result),
             EventKind::Findings { hook, findings } => self.findings(*hook, findings),
-            EventKind::Retry { attempt, max_retries, delay, error } => {
+            EventKind::Retry {
+                attempt,
+                max_retries,
+                delay,
+                error,
+            } => {
                 let wait = delay.as_secs_f32();
-                self.line(WARNING, "!", PLAIN, &format!("{error}\nretry {attempt} of {max_retries} in {wait:.1} s"));
+                self.line(
+                    WARNING,
+                    "!",
+                    PLAIN,
+                    &format!("{error}\nretry {attempt} of {max_retries} in {wait:.1} s"),
+                );
             }
             EventKind::Compacted { tokens_before, .. } => {
-                self.line(DIM, "•", DIM, &format!("compacted {tokens_before} tokens of conversation into a summary"));
+                self.line(
+                    DIM,
+                    "•",
+                    DIM,
+                    &format!("compacted {tokens_before} tokens of conversation into a summary"),
+                );
             }
             EventKind::TaskEnded(report) => {
-                let style = if report.status == TaskStatus::Completed { DIM } else { WARNING };
-                self.line(style, "•", style, &format!("{}: {}", report.status.as_str(), glimpse(&report.summary)));
+                let style = if report.status == TaskStatus::Completed {
+                    DIM
+                } else {
+                    WARNING
+                };
+                self.line(
+                    style,
+                    "•",
+                    style,
+                    &format!("{}: {}", report.status.as_str(), glimpse(&report.summary)),
+                );
             }
             EventKind::Notice(text) => self.line(WARNING, "•", PLAIN, text),
             EventKind::Result(result) if result.ending != Ending::Completed => self.flush_words(),
@@ -87,7 +119,11 @@ impl View {
 
     fn heading(&mut self, info: &SessionInfo) {
         if self.project.replace(info.cwd.clone()).is_none() {
-            let model = if info.scripted { "scripted model (no API is called; tools and plugins are real)" } else { &info.model };
+            let model = if info.scripted {
+                "scripted model (no API is called; tools and plugins are real)"
+            } else {
+                &info.model
+            };
             self.line(DIM, "•", DIM, &format!("{model} · {} mode", info.mode));
         }
     }
@@ -103,13 +139,19 @@ impl View {
         match clearance {
             Clearance::Denied { by, reason } => {
                 // The findings above have said the rest.
-                let unsaid = reason.lines().filter(|line| findings.iter().all(|finding| !line.ends_with(&finding.reason)));
+                let unsaid = reason.lines().filter(|line| {
+                    findings
+                        .iter()
+                        .all(|finding| !line.ends_with(&finding.reason))
+                });
                 if *by != Denier::Hook {
                     self.line(PLAIN, " ", PLAIN, &unsaid.collect::<Vec<_>>().join("\n"));
                 }
                 self.denied.insert(call.id.clone());
             }
-            Clearance::Allowed | Clearance::Approved | Clearance::Judged => drop(self.running.insert(call.id.clone())),
+            Clearance::Allowed | Clearance::Approved | Clearance::Judged => {
+                drop(self.running.insert(call.id.clone()))
+            }
         }
         self.latest_call.clone_from(&call.id);
     }
@@ -136,35 +178,87 @@ impl View {
     }
 
     fn findings(&mut self, hook: Hook, findings: &[Finding]) {
-        let enforced = |verdict| findings.iter().any(|finding| finding.verdict == verdict && !finding.observed);
+        let enforced = |verdict| {
+            findings
+                .iter()
+                .any(|finding| finding.verdict == verdict && !finding.observed)
+        };
         if enforced(Verdict::Continue) {
-            self.line(WARNING, "↻", BOLD, "A stop hook sends the model back to work");
+            self.line(
+                WARNING,
+                "↻",
+                BOLD,
+                "A stop hook sends the model back to work",
+            );
         } else if hook != Hook::PostToolUse {
             self.line(WARNING, "•", BOLD, hook.name());
         }
         findings.iter().for_each(|finding| self.finding(finding));
     }
 
-    fn finding(&mut self, Finding { plugin, rule, verdict, reason, observed }: &Finding) {
-        let rule = if rule.is_empty() { String::new() } else { format!(" ({rule})") };
-        let (style, would) = if *observed { (DIM, "would ") } else { (PLAIN, "") };
-        self.line(PLAIN, " ", style, &format!("{plugin}{rule} → {would}{verdict}: {reason}"));
+    fn finding(
+        &mut self,
+        Finding {
+            plugin,
+            rule,
+            verdict,
+            reason,
+            observed,
+        }: &Finding,
+    ) {
+        let rule = if rule.is_empty() {
+            String::new()
+        } else {
+            format!(" ({rule})")
+        };
+        let (style, would) = if *observed {
+            (DIM, "would ")
+        } else {
+            (PLAIN, "")
+        };
+        self.line(
+            PLAIN,
+            " ",
+            style,
+            &format!("{plugin}{rule} → {would}{verdict}: {reason}"),
+        );
     }
 
     fn call_line(&mut self, style: Style, mark: &str, call: &ToolCall, verdict: &str) {
         let (margin, name, subject) = (&self.margin, glimpse(&call.name), self.subject(call));
         let (name, subject) = (printable(&name), printable(&subject));
-        let _ = writeln!(self.lines, "{margin}{style}{mark}{style:#} {BOLD}{name}{BOLD:#} {subject}  {style}{verdict}{style:#}");
+        let _ = writeln!(
+            self.lines,
+            "{margin}{style}{mark}{style:#} {BOLD}{name}{BOLD:#} {subject}  {style}{verdict}{style:#}"
+        );
     }
 
     /// The part of an input that says most about the call.
     fn subject(&self, call: &ToolCall) -> String {
-        let telling = ["command", "file_path", "pattern", "url", "description", "skill"];
-        let Some(text) = telling.iter().find_map(|key| call.input.get(key).and_then(Value::as_str)) else {
+        let telling = [
+            "command",
+            "file_path",
+            "pattern",
+            "url",
+            "description",
+            "skill",
+        ];
+        let Some(text) = telling
+            .iter()
+            .find_map(|key| call.input.get(key).and_then(Value::as_str))
+        else {
             return glimpse(&call.input.to_string());
         };
-        let inside = self.project.as_ref().and_then(|project| std::path::Path::new(text).strip_prefix(project).ok());
-        glimpse(inside.and_then(|path| path.to_str()).filter(|path| !path.is_empty()).unwrap_or(text))
+        let inside = self
+            .project
+            .as_ref()
+            .and_then(|project| std::path::Path::new(text).strip_prefix(project).ok());
+        glimpse(
+            inside
+                .and_then(|path| path.to_str())
+                .filter(|path| !path.is_empty())
+                .unwrap_or(text),
+        )
     }
 
     fn flush_words(&mut self) {
@@ -178,7 +272,10 @@ impl View {
         let blank = " ".repeat(mark.chars().count());
         for (index, line) in printable(text).lines().enumerate() {
             let (margin, mark) = (&self.margin, if index == 0 { mark } else { &blank });
-            let _ = writeln!(self.lines, "{margin}{mark_style}{mark}{mark_style:#} {style}{line}{style:#}");
+            let _ = writeln!(
+                self.lines,
+                "{margin}{mark_style}{mark}{mark_style:#} {style}{line}{style:#}"
+            );
         }
         self.latest_call.clear();
     }
@@ -186,7 +283,10 @@ impl View {
     /// One write for each event. A closed standard error is no reason to stop the work.
     fn print(&mut self) {
         if !self.lines.is_empty() {
-            let mut stream = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&std::io::stderr()));
+            let mut stream = anstream::AutoStream::new(
+                Vec::new(),
+                anstream::AutoStream::choice(&std::io::stderr()),
+            );
             let _ = stream.write_all(std::mem::take(&mut self.lines).as_bytes());
             let _ = std::io::stderr().write_all(&stream.into_inner());
         }
@@ -194,7 +294,11 @@ impl View {
 }
 
 fn margin(task: &Arc<Task>) -> String {
-    format!("{}{DIM}{} │{DIM:#} ", "  ".repeat(task.depth as usize), printable(&glimpse(&task.agent_type)))
+    format!(
+        "{}{DIM}{} │{DIM:#} ",
+        "  ".repeat(task.depth as usize),
+        printable(&glimpse(&task.agent_type))
+    )
 }
 
 /// The first line of a text, and how much follows it.
