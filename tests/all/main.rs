@@ -3,3 +3,8 @@
 mod harness;
 
 mod check;
+mod dispatch;
+mod first_party_cases;
+mod layers;
+mod loading;
+mod reload;

@@ -8,7 +8,6 @@ use tenter_policy::{
     Action, Answer, Deliberation, Event, Hook, Judgement, Moment, Opinion, Ruling,
 };
 
-use crate::subject::Subject;
 use crate::{Fault, Host, Plugin};
 
 /// A hook that is the embedder's own code. It joins the plugins' chain after them, and needs no grants.
@@ -82,10 +81,6 @@ impl Host {
     /// The shell analysis that plugins are given for this event. Empty unless it is a shell call.
     pub fn analyse(&self, event: &Event) -> tenter_shell::Analysis {
         self.subject(event.clone()).analysis().clone()
-    }
-
-    pub(crate) fn subject(&self, event: Event) -> Arc<Subject> {
-        Arc::new(Subject::new(event, self.options().clone()))
     }
 }
 

@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use tenter_policy::Event;
 use tokio::sync::watch;
 
 use crate::loading::Loader;
 use crate::sandbox::Machine;
+use crate::subject::Subject;
 use crate::{Announced, Error, Notice, Options, Roster};
 
 /// The plugins in force for one project. Cheap to clone, and safe to use from many tasks at once.
@@ -17,6 +19,7 @@ pub struct Host(Arc<Shared>);
 
 struct Shared {
     options: Arc<Options>,
+    as_seen: Arc<Options>,
     machine: Arc<Machine>,
     loader: Mutex<Loader>,
     roster: watch::Sender<Arc<Roster>>,
@@ -32,15 +35,17 @@ impl Host {
         Host::open_on(machine, options)
     }
 
-    /// A host for another project, which shares this one's engine and instance slots.
+    /// A host with other options, which shares this one's engine and instance slots.
+    pub fn reopen(&self, options: Options) -> Result<Host, Error> {
+        Host::open_on(self.0.machine.clone(), options)
+    }
+
+    /// A host like this one, for another project.
     pub fn for_project(&self, project: &Path) -> Result<Host, Error> {
-        Host::open_on(
-            self.0.machine.clone(),
-            Options {
-                project: project.to_owned(),
-                ..Options::clone(&self.0.options)
-            },
-        )
+        self.reopen(Options {
+            project: project.to_owned(),
+            ..Options::clone(&self.0.options)
+        })
     }
 
     /// How it was set up.
@@ -95,6 +100,10 @@ impl Host {
         }
     }
 
+    pub(crate) fn subject(&self, event: Event) -> Arc<Subject> {
+        Arc::new(Subject::new(event, self.0.as_seen.clone()))
+    }
+
     pub(crate) fn machine(&self) -> &Machine {
         &self.0.machine
     }
@@ -111,6 +120,7 @@ impl Host {
         let roster = Arc::new(loader.load());
         let announced = Mutex::new(Announced::knowing_plugins_of(&roster));
         Ok(Host(Arc::new(Shared {
+            as_seen: options.as_seen(),
             options,
             machine,
             loader: Mutex::new(loader),

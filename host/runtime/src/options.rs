@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tenter_policy::Config;
+
 use crate::{Compiler, Folders};
 
 /// Gives the target of the link at a path, or `None` if there is no link.
@@ -21,6 +23,12 @@ pub struct Options {
     pub plugins: Vec<PathBuf>,
     /// Whether to leave out the system's, the user's and the project's plugins and configuration.
     pub isolated: bool,
+    /// If it names any plugins, all others are left out.
+    pub only: Vec<String>,
+    /// Configuration that applies after every file's, and is trusted.
+    pub overrides: Config,
+    /// The folders and the project that plugins are shown and granted, if not the real ones.
+    pub pretend: Option<(Folders, PathBuf)>,
     /// How long the host will live.
     pub lifetime: Lifetime,
     /// Where plugins are compiled.
@@ -40,10 +48,26 @@ impl Options {
             bundle: Bundle::default(),
             plugins: Vec::new(),
             isolated: false,
+            only: Vec::new(),
+            overrides: Config::default(),
+            pretend: None,
             lifetime: Lifetime::Resident,
             compiler: Compiler::InProcess,
             read_link: Arc::new(|path| path.read_link().ok()),
             reserved_tools: Vec::new(),
+        }
+    }
+
+    /// These options as plugins see them.
+    pub(crate) fn as_seen(self: &Arc<Options>) -> Arc<Options> {
+        match self.pretend.clone() {
+            Some((folders, project)) => Arc::new(Options {
+                folders,
+                project,
+                plugins: Vec::new(),
+                ..Options::clone(self)
+            }),
+            None => self.clone(),
         }
     }
 

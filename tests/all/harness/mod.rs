@@ -1,5 +1,6 @@
 //! What every end-to-end test starts from.
 
+mod embedded;
 mod guests;
 mod model;
 mod scratch;

@@ -3,6 +3,7 @@
 mod check;
 mod hook;
 pub mod plugin;
+mod test;
 mod trust;
 
 use std::process::ExitCode;
@@ -16,6 +17,8 @@ pub enum Command {
     Hook(hook::Args),
     /// Review a project's plugins and settings, and let them do more than tighten
     Trust(trust::Args),
+    /// Run case files against plugins, with nothing at risk
+    Test(test::Args),
     /// The child process that compiles one plugin
     #[command(hide = true, name = crate::setup::COMPILE_COMMAND)]
     Compile,
@@ -27,6 +30,7 @@ impl Command {
             Command::Check(args) => check::run(&args),
             Command::Hook(args) => hook::run(&args),
             Command::Trust(args) => trust::run(&args),
+            Command::Test(args) => test::run(&args),
             Command::Compile => {
                 Ok(tenter_runtime::serve_compile_job().map(|()| ExitCode::SUCCESS)?)
             }

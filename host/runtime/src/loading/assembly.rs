@@ -88,7 +88,10 @@ impl Loader {
             .extend(configs.explain_strays(|name| names.contains(name)));
 
         let last_code = std::mem::take(&mut self.code);
-        for candidate in &candidates {
+        let chosen = |candidate: &&Candidate| {
+            options.only.is_empty() || options.only.contains(&candidate.name)
+        };
+        for candidate in candidates.iter().filter(chosen) {
             self.admit(candidate, &configs, &last_code, &mut roster);
         }
         offer_tools(&options, &mut roster);
@@ -139,15 +142,14 @@ impl Loader {
                 Arc::new(Code::new(job, origin.clone(), self.finder.builds.clone()))
             })
         });
+        let seen = self.options.as_seen();
         let plugin = Plugin {
             name: name.as_str().into(),
             digest: build.digest.clone(),
             layer: *layer,
-            missing: terms.grants.missing(
-                &build.manifest.wants,
-                &self.options.project,
-                &self.options.folders.home,
-            ),
+            missing: terms
+                .grants
+                .missing(&build.manifest.wants, &seen.project, &seen.folders.home),
             origin: origin.clone(),
             charter: Arc::new(Charter {
                 manifest: build.manifest.clone(),

@@ -81,6 +81,12 @@ impl Configs {
                 }),
             }
         }
+        configs.0.push(File {
+            layer: Layer::Flag,
+            path: "the overrides".into(),
+            config: options.overrides.clone(),
+            trusted: true,
+        });
         configs
     }
 

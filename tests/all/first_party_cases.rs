@@ -1,0 +1,67 @@
+//! Every first-party plugin passes its case files, and they reach each of its rules.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::harness::{Scratch, plugin, repository};
+
+/// The name and the cases of each Rust plugin in a folder of the checkout.
+fn rust_plugins(folder: &str) -> Vec<(String, PathBuf)> {
+    let folders = fs::read_dir(repository().join(folder))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let is_plugin = |folder: &PathBuf| {
+        fs::read_to_string(folder.join("Cargo.toml"))
+            .is_ok_and(|manifest| manifest.contains("cdylib"))
+    };
+    let plugins: Vec<_> = folders
+        .filter(is_plugin)
+        .map(|folder| {
+            (
+                folder.file_name().unwrap().to_str().unwrap().to_owned(),
+                folder.join("cases"),
+            )
+        })
+        .collect();
+    assert!(!plugins.is_empty());
+    plugins
+}
+
+#[track_caller]
+fn assert_all_pass(runs: impl Iterator<Item = crate::harness::Ran>) {
+    let failures: String = runs
+        .filter(|ran| ran.code != 0)
+        .map(|ran| ran.stdout + &ran.stderr)
+        .collect();
+    assert!(failures.is_empty(), "{failures}");
+}
+
+#[test]
+fn bundled_plugins() {
+    let scratch = Scratch::new();
+    let run = |(name, cases): (String, PathBuf)| {
+        scratch.run(&[
+            "test",
+            cases.to_str().unwrap(),
+            "--only",
+            &name,
+            "--all-rules",
+        ])
+    };
+    assert_all_pass(rust_plugins("plugins").into_iter().map(run));
+}
+
+#[test]
+fn examples() {
+    let scratch = Scratch::new();
+    assert_all_pass(rust_plugins("examples").into_iter().map(|(name, cases)| {
+        scratch.write("example.wasm", plugin(&name));
+        scratch.run(&[
+            "test",
+            cases.to_str().unwrap(),
+            "--plugin",
+            "example.wasm",
+            "--all-rules",
+        ])
+    }));
+}
