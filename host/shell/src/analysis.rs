@@ -72,8 +72,9 @@ impl Command {
     ///
     /// `None` if the word is empty or unknown, or is relative to an unknown directory.
     pub fn path_of(&self, word: &Word) -> Option<String> {
-        let path = path::resolve(&self.cwd, word);
-        (!word.text.is_empty() && path.kind != WordKind::Unknown).then_some(path.text)
+        let is_anchored = self.cwd.kind != WordKind::Unknown || path::is_absolute(&word.text);
+        (is_anchored && word.kind != WordKind::Unknown && !word.text.is_empty())
+            .then(|| path::resolve(&self.cwd.text, &word.text))
     }
 }
 
@@ -180,7 +181,7 @@ pub enum Output {
 }
 
 /// Where a command runs.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Place {
     /// On this machine.

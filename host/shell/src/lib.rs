@@ -1,7 +1,28 @@
 //! What a shell command would do, without running it.
+//!
+//! [`analyse`] parses the text (`syntax`), then walks it as bash would (`walk`), but down every
+//! branch at once (`state`) and with holes in place of what only a run could tell (`holes`).
+//! It reads no file and no environment variable, and remembers nothing between calls.
+//!
+//! ```
+//! let context = tenter_shell::Context { cwd: "/srv/app", home: "/home/me", temp: "/tmp" };
+//! let analysis = tenter_shell::analyse("d=logs; cd ~ && sudo rm -r $d", &context);
+//! let rm = &analysis.commands[2];
+//! assert_eq!(rm.path_of(&rm.words[2]).as_deref(), Some("/home/me/logs"));
+//! ```
 
 mod analysis;
+mod braces;
+mod escapes;
+mod holes;
+mod limits;
+mod options;
 mod path;
+mod pattern;
+mod state;
+mod syntax;
+mod walk;
+mod wrappers;
 
 pub use analysis::{
     Analysis, Assignment, Command, CommandId, Gap, GapKind, Input, Output, Place, Redirect,
@@ -20,16 +41,6 @@ pub struct Context<'a> {
 }
 
 /// Lists every program that `command` could run. What cannot be followed is a [`Gap`].
-pub fn analyse(command: &str, _context: &Context) -> Analysis {
-    let gap = Gap {
-        kind: GapKind::Syntax,
-        detail: "commands are not parsed yet".to_owned(),
-        source: command.chars().take(200).collect(),
-        parent: None,
-        fed_by: Vec::new(),
-    };
-    Analysis {
-        gaps: vec![gap],
-        ..Analysis::default()
-    }
+pub fn analyse(command: &str, context: &Context) -> Analysis {
+    walk::analyse(command, context)
 }

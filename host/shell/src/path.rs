@@ -1,24 +1,6 @@
 //! Paths as the shell sees them: text with `/` between its parts, whatever the platform.
 
-use crate::{Word, WordKind};
-
-/// Where `word` leads from `cwd`. A word that starts with an unknown part may lead anywhere.
-pub(crate) fn resolve(cwd: &Word, word: &Word) -> Word {
-    let starts_unknown =
-        word.kind == WordKind::Unknown && word.text.starts_with(['$', '`', '<', '>']);
-    let mut path = word.clone();
-    if !is_absolute(&word.text) && !starts_unknown {
-        path.text = format!("{}/{}", cwd.text, word.text);
-        path.kind = path.kind.max(cwd.kind);
-        path.fed_by.extend(&cwd.fed_by);
-    }
-    if path.kind != WordKind::Unknown {
-        path.text = normalise(&path.text);
-    }
-    path
-}
-
-fn is_absolute(path: &str) -> bool {
+pub(crate) fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || drive(path).is_some()
 }
 
@@ -28,11 +10,21 @@ fn drive(path: &str) -> Option<&str> {
         .then(|| &path[..2])
 }
 
-fn normalise(path: &str) -> String {
-    let root = drive(path).unwrap_or_default();
-    let mut normal = String::with_capacity(path.len());
+/// Where `path` leads from the absolute folder `cwd`, without `.`, `..` or doubled slashes.
+pub(crate) fn resolve(cwd: &str, path: &str) -> String {
+    let (start, rest) = if is_absolute(path) {
+        (path, "")
+    } else {
+        (cwd, path)
+    };
+    let root = drive(start).unwrap_or_default();
+    let is_separator = |c| c == '/' || (c == '\\' && !root.is_empty());
+    let mut normal = String::with_capacity(start.len() + rest.len() + 1);
     normal.push_str(root);
-    for part in path[root.len()..].split(|c| c == '/' || (c == '\\' && !root.is_empty())) {
+    for part in start[root.len()..]
+        .split(is_separator)
+        .chain(rest.split(is_separator))
+    {
         match part {
             "" | "." => {}
             ".." => normal.truncate(normal.rfind('/').unwrap_or(root.len())),
@@ -46,4 +38,32 @@ fn normalise(path: &str) -> String {
         normal.push('/');
     }
     normal
+}
+
+/// What `basename` prints.
+pub(crate) fn base_name(path: &str) -> &str {
+    match path.trim_end_matches('/') {
+        "" => &path[..path.len().min(1)],
+        trimmed => trimmed.rsplit('/').next().unwrap_or(trimmed),
+    }
+}
+
+/// What `dirname` prints.
+pub(crate) fn dir_name(path: &str) -> &str {
+    let parent = path
+        .trim_end_matches('/')
+        .rsplit_once('/')
+        .unwrap_or_default()
+        .0;
+    match parent.trim_end_matches('/') {
+        "" if path.starts_with('/') => "/",
+        "" => ".",
+        parent => parent,
+    }
+}
+
+/// Whether `path` is `folder` or lies inside it. Both are normalised.
+pub(crate) fn is_within(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder.trim_end_matches('/'))
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
