@@ -5,13 +5,16 @@ TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 RUST_EXAMPLES := no-sudo-rust inventory no-console-log
 ARCHIVE = tenter-$(shell dist/tenter --version | cut -d' ' -f2)-$(shell rustc --print host-tuple)
 
-.PHONY: demo test lint dist build wasm-target
+.PHONY: demo test bench lint dist build wasm-target
 
 demo: build ## One scripted session in a scratch project; needs no key
 	examples/demo/run dist
 
 test: wasm-target ## Every test that needs no other agent
 	$(CARGO) test --release
+
+bench: build ## Times each path; ONLY="dispatch hook" picks groups
+	$(CARGO) bench --profile release --bench bench -- $(ONLY)
 
 lint: wasm-target
 	$(CARGO) fmt --check

@@ -3,6 +3,8 @@
 mod harness;
 
 mod check;
+#[cfg(unix)]
+mod demo;
 mod dispatch;
 mod first_party_cases;
 mod layers;

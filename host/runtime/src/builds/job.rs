@@ -45,7 +45,7 @@ fn compile(machine: &Machine, wasm: &[u8]) -> Result<Component, String> {
         [0, b'a', b's', b'm', ..] => {
             Component::from_binary(machine.engine(), wasm).map_err(|error| {
                 let cause = error.root_cause().to_string();
-                if cause.contains("end-of-file") || cause.contains("section too large") {
+                if cause.contains("end-of-file") || cause.starts_with("section range") {
                     "it is truncated; copy or build it again".to_owned()
                 } else {
                     format!("it is not a valid component ({cause}); copy or build it again")

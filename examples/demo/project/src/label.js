@@ -1,0 +1,4 @@
+export function label(item) {
+  console.log("labelling", item);
+  return `${item.name}: ${item.stock}`;
+}
