@@ -9,7 +9,15 @@ use std::{env, fs};
 use sha2::{Digest, Sha256};
 
 /// In the order in which they run. `redact` is first, so that the others see no secret in an output.
-const PLUGINS: &[&str] = &["shell-guard"];
+const PLUGINS: &[&str] = &[
+    "redact",
+    "shell-guard",
+    "secret-guard",
+    "self-guard",
+    "rules",
+    "format-on-edit",
+    "stop-check",
+];
 const TARGET: &str = "wasm32-wasip2";
 
 fn main() -> ExitCode {
@@ -24,10 +32,15 @@ fn main() -> ExitCode {
 
 fn build() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for source in ["wit", "plugins/sdk/rust", "plugins/sensitive-paths"]
-        .map(String::from)
-        .into_iter()
-        .chain(PLUGINS.iter().map(|name| format!("plugins/{name}")))
+    for source in [
+        "wit",
+        "plugins/sdk/rust",
+        "plugins/secret-scan",
+        "plugins/sensitive-paths",
+    ]
+    .map(String::from)
+    .into_iter()
+    .chain(PLUGINS.iter().map(|name| format!("plugins/{name}")))
     {
         println!("cargo::rerun-if-changed=../../{source}");
     }

@@ -58,7 +58,8 @@ pub struct Meaning<'a> {
     pub command: Option<&'a str>,
     /// The folder in which a shell call asks to run, if it names one.
     pub workdir: Option<&'a str>,
-    /// What a read, write or search touches, as the call spells it.
+    /// What a read, write or search touches, as the call spells it. For an MCP tool or an unknown
+    /// one, the arguments that are named like paths.
     pub paths: Vec<&'a str>,
     /// The text that a write would put into files.
     pub written: Vec<Cow<'a, str>>,
@@ -67,6 +68,18 @@ pub struct Meaning<'a> {
 }
 
 const PATH_KEYS: &[&str] = &["file_path", "notebook_path", "path", "dir_path", "paths"];
+const PATH_KEY_ENDINGS: &[&str] = &[
+    "path",
+    "file",
+    "filename",
+    "file_name",
+    "dir",
+    "directory",
+    "folder",
+    "source",
+    "destination",
+    "attachment",
+];
 const WRITTEN_KEYS: &[&str] = &[
     "content",
     "contents",
@@ -115,9 +128,34 @@ impl<'a> Meaning<'a> {
                 }
             }
             ToolKind::Fetch => meaning.url = strings(input, &["url"]).next(),
-            ToolKind::Mcp | ToolKind::Subagent | ToolKind::Other => {}
+            ToolKind::Mcp | ToolKind::Other => meaning.read_named_paths(input, false),
+            ToolKind::Subagent => {}
         }
         meaning
+    }
+
+    /// Takes the strings under keys that are named like paths, at any depth of an unknown tool's input.
+    fn read_named_paths(&mut self, value: &'a Value, is_path: bool) {
+        match value {
+            Value::String(text) if is_path => self
+                .paths
+                .push(text.strip_prefix("file://").unwrap_or(text)),
+            Value::String(text) => self.paths.extend(text.strip_prefix("file://")),
+            Value::Array(items) => items
+                .iter()
+                .for_each(|item| self.read_named_paths(item, is_path)),
+            Value::Object(fields) => {
+                for (key, field) in fields {
+                    let key = key.to_ascii_lowercase();
+                    let key = key.trim_end_matches('s');
+                    self.read_named_paths(
+                        field,
+                        PATH_KEY_ENDINGS.iter().any(|end| key.ends_with(end)),
+                    );
+                }
+            }
+            _ => {}
+        }
     }
 
     fn read_patch(&mut self, patch: &'a str) {
@@ -168,6 +206,12 @@ mod tests {
     #[test]
     fn a_search_with_no_path_searches_the_working_directory() {
         assert_eq!(Meaning::of("Grep", &json!({ "pattern": "x" })).paths, ["."]);
+    }
+
+    #[test]
+    fn an_mcp_tools_paths_are_known_by_their_keys_at_any_depth() {
+        let input = json!({ "body": "b", "filePaths": ["a"], "job": { "source": "c", "uri": "file:///d" } });
+        assert_eq!(Meaning::of("mcp__x__y", &input).paths, ["a", "c", "/d"]);
     }
 
     #[test]

@@ -82,6 +82,13 @@ impl Terms {
                     terms.enabled = true;
                 }
                 Some(enabled) if enabled != terms.enabled => ignore("enabled"),
+                // What is bundled off is only waiting to be configured.
+                None if may_loosen
+                    && disabled_by == Layer::Bundled
+                    && !table.settings.is_empty() =>
+                {
+                    terms.enabled = true;
+                }
                 _ => {}
             }
             match table.mode {

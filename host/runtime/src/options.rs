@@ -71,7 +71,8 @@ impl Options {
         }
     }
 
-    /// The folders that hold plugins, configuration, state and compiled code.
+    /// The folders that hold plugins, configuration, state and compiled code, and the program that
+    /// compiles.
     pub fn own_folders(&self) -> Vec<PathBuf> {
         let Folders {
             system,
@@ -92,7 +93,15 @@ impl Options {
             .plugins
             .iter()
             .flat_map(|path| [Some(path.clone()), crate::loading::config_for(path)]);
-        fixed.into_iter().chain(named.flatten()).collect()
+        let program = match &self.compiler {
+            Compiler::Child(program, _) if program.is_absolute() => Some(program.clone()),
+            _ => None,
+        };
+        fixed
+            .into_iter()
+            .chain(named.flatten())
+            .chain(program)
+            .collect()
     }
 }
 

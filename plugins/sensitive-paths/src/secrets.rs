@@ -16,6 +16,15 @@ pub struct Secret {
     homes: &'static [&'static str],
 }
 
+impl Secret {
+    /// Whether it is a list of `NAME=VALUE` lines.
+    pub fn is_environment(&self) -> bool {
+        self.holds == ENVIRONMENT
+    }
+}
+
+const ENVIRONMENT: &str = "secret environment variables";
+
 const NONE: Secret = Secret {
     holds: "",
     plain_in_projects: false,
@@ -27,7 +36,7 @@ const NONE: Secret = Secret {
 #[rustfmt::skip]
 const SECRETS: &[Secret] = &[
     Secret {
-        holds: "secret environment variables",
+        holds: ENVIRONMENT,
         files: &[
             ".env", ".env.*", ".env-*", ".env_*", "*.env", ".envrc.local", ".envrc.private", ".dev.vars",
             ".dev.vars.*", "/proc/*/environ", "/proc/*/task/*/environ",

@@ -1,8 +1,10 @@
 //! What a hook is told. Each part is fetched from the host when it is first asked for.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 pub use crate::bindings::event::{Path, SessionInfo as Session};
 pub use crate::bindings::types::ToolKind as Kind;
@@ -42,6 +44,13 @@ impl Call {
         event::input()
     }
 
+    /// The string under one key of the tool's input. Makes a smaller component than [`input`](Self::input).
+    pub fn argument(&self, key: &str) -> Option<String> {
+        let json = self.input_json();
+        let fields: BTreeMap<String, &RawValue> = serde_json::from_str(&json).ok()?;
+        serde_json::from_str(fields.get(key)?.get()).ok()
+    }
+
     /// The text of a shell call.
     pub fn command(&self) -> Option<String> {
         event::command()
@@ -53,6 +62,7 @@ impl Call {
     }
 
     /// What a read, write or search touches. For a shell call, the words that lead through a link.
+    /// For an MCP tool or an unknown one, the arguments that are named like paths.
     pub fn paths(&self) -> Vec<Path> {
         event::paths()
     }

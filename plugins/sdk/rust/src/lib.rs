@@ -19,6 +19,7 @@
 mod bindings;
 mod event;
 mod exports;
+pub mod glob;
 mod host;
 pub mod http;
 mod plugin;

@@ -1,6 +1,8 @@
 //! What a shell command would do, as the host has worked it out. See [`Call::shell`](crate::Call::shell).
 
 pub mod args;
+pub mod changes;
+pub mod script;
 
 pub use crate::bindings::shell::{
     Analysis, Assignment, Command, Gap, GapKind, Input, Output, Place, Redirect, RedirectMode,

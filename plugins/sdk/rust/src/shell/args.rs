@@ -144,7 +144,9 @@ impl<'a> Args<'a> {
                 return flag;
             }
             if flag.is(valued) || rest.starts_with('=') {
-                flag.value = Some(rest.strip_prefix('=').unwrap_or(rest));
+                // In `cut -d=`, the sign is the value.
+                let value = rest.strip_prefix('=').filter(|value| !value.is_empty());
+                flag.value = Some(value.unwrap_or(rest));
                 return flag;
             }
             self.flags.push(flag);

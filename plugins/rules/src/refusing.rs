@@ -1,0 +1,128 @@
+//! Where a rule that asks or denies applies.
+
+use tenter_sdk::Kind;
+use tenter_sdk::shell::changes::Effect;
+use tenter_sdk::shell::{Command, Input, Place};
+
+use crate::rule::{Access, Rule, Scene, is_given, word_fits};
+
+/// The part of the call that the rule applies to.
+pub(crate) fn part(rule: &Rule, scene: &Scene) -> Option<String> {
+    let call = scene.call;
+    if rule.commands.is_empty() && rule.paths.is_empty() {
+        return Some(call.name.clone());
+    }
+    if call.kind == Kind::Shell {
+        let applies = |command: &&Command| {
+            (rule.commands.is_empty() || rule.commands.iter().any(|pattern| fits(pattern, command)))
+                && !rule.exempts(command)
+                && (rule.paths.is_empty() || touches(rule, command, scene))
+        };
+        return Some(call.shell().commands.iter().find(applies)?.source.clone());
+    }
+    // What an unknown tool does with a path could be either.
+    let is_other_access = rule
+        .access
+        .zip(scene.access())
+        .is_some_and(|(ruled, done)| ruled != done);
+    if !rule.commands.is_empty() || is_other_access {
+        return None;
+    }
+    let path = scene
+        .resolved
+        .keys()
+        .find(|path| covers(rule, path, scene))?;
+    Some(format!("{} {path}", call.name))
+}
+
+/// Options may come anywhere, and operands in their order. Only options' values may come before the
+/// first, so that `git push` fits `git -C app push` but not `git stash push`.
+fn fits(pattern: &str, command: &Command) -> bool {
+    let mut wanted = pattern.split_whitespace();
+    let program = wanted.next().unwrap_or_default();
+    if !word_fits(
+        program.rsplit('/').next().unwrap_or(program),
+        &command.program,
+    ) {
+        return false;
+    }
+    let (options, operands): (Vec<_>, Vec<_>) = wanted.partition(|word| word.starts_with('-'));
+    let mut found = 0;
+    for pair in command
+        .words
+        .windows(2)
+        .filter(|pair| !pair[1].text.starts_with(['-', '+']))
+    {
+        match operands.get(found) {
+            Some(operand) if word_fits(operand, &pair[1].text) => found += 1,
+            _ if found > 0 || pair[0].text.starts_with('-') => {}
+            _ => break,
+        }
+    }
+    found == operands.len()
+        && options
+            .iter()
+            .all(|option| is_given(option, command.args()))
+}
+
+fn touches(rule: &Rule, command: &Command, scene: &Scene) -> bool {
+    let changes = command.changes();
+    let is_changed = || {
+        changes.iter().any(|change| {
+            command.path_of(&change.path).is_some_and(|path| {
+                covers(rule, &path, scene)
+                    || change.effect == Effect::Remove && is_above(rule, &path, scene)
+            })
+        })
+    };
+    let is_named = || {
+        let input = match &command.stdin {
+            Input::File(file) => Some(file),
+            _ => None,
+        };
+        let prints = matches!(command.program.as_str(), "echo" | "printf");
+        let words = command.args().iter().filter(|_| !prints).chain(input);
+        let texts = words.map(|word| word.text.rsplit(['=', '@']).next().unwrap_or_default());
+        let mut paths = texts
+            .filter(|text| !text.starts_with('-'))
+            .filter_map(|text| command.path_of(text));
+        paths.any(|path| covers(rule, &path, scene))
+    };
+    command.place == Place::Local
+        && match rule.access {
+            Some(Access::Write) => is_changed(),
+            Some(Access::Read) => is_named(),
+            None => is_changed() || is_named(),
+        }
+}
+
+/// `a/**` stands for the folder `a` too.
+fn covers(rule: &Rule, path: &str, scene: &Scene) -> bool {
+    let is_covered = |path: &&str| {
+        let mut patterns = rule
+            .paths
+            .iter()
+            .map(|pattern| pattern.trim_end_matches("/**"));
+        rule.covers(path, &scene.session)
+            || patterns.any(|pattern| tenter_sdk::glob::covers(pattern, path, &scene.session))
+    };
+    scene.both(path).iter().any(is_covered)
+}
+
+/// Whether `path` is a folder that a pattern leads through.
+fn is_above(rule: &Rule, path: &str, scene: &Scene) -> bool {
+    let session = &scene.session;
+    rule.paths
+        .iter()
+        .filter(|pattern| pattern.contains('/'))
+        .any(|pattern| {
+            let absolute = match pattern.strip_prefix("~/") {
+                Some(rest) => format!("{}/{rest}", session.home),
+                None if pattern.starts_with('/') => pattern.clone(),
+                None => format!("{}/{pattern}", session.project),
+            };
+            absolute
+                .strip_prefix(path)
+                .is_some_and(|rest| rest.starts_with('/'))
+        })
+}

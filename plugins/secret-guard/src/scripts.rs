@@ -1,0 +1,71 @@
+//! Interpreter one-liners that read a secret.
+
+use tenter_sdk::shell::Command;
+use tenter_sdk::shell::args::Args;
+use tenter_sdk::shell::script::FunctionCall;
+
+use crate::finding::{Findings, Origin};
+use crate::flow;
+use crate::naming::{Namer, Reach};
+
+/// Functions that give a file's content, or a copy of it. Those that only load one, such as
+/// `load_dotenv`, are not here.
+#[rustfmt::skip]
+const READING: &[&str] = &[
+    "open", "fopen", "openSync", "read", "readlines", "readLines", "read_text", "read_bytes", "binread", "foreach",
+    "readFile", "readFileSync", "readTextFile", "readTextFileSync", "createReadStream", "file", "readfile",
+    "file_get_contents", "parse_ini_file", "slurp", "read_file", "lines", "load_file", "dotenv_values", "require",
+    "copy", "copy2", "copyfile", "copyFile", "copyFileSync",
+];
+
+/// The secret that an interpreter's code reads.
+pub(crate) fn shown(command: &Command, namer: &Namer) -> Option<Origin> {
+    let Some(script) = command.script() else {
+        return shown_by_module(command, namer);
+    };
+    let calls = script.calls();
+    let mut reads = calls.iter().filter(|call| READING.contains(&call.name));
+    reads
+        .find_map(|call| read_by(call, command, namer))
+        .or_else(|| {
+            // Arguments are there to be read, unless they are edited in place or are an option's value.
+            let edits = Args::parse(command.args(), "-e -E -c").has("-i --env-file");
+            namer
+                .any(command, &script.arguments, Reach::File)
+                .filter(|_| !edits)
+        })
+}
+
+/// Judges the commands that an interpreter's code starts.
+pub(crate) fn judge_started(command: &Command, namer: &Namer, findings: &mut Findings) {
+    for call in command.script().iter().flat_map(|script| script.calls()) {
+        if let Some(analysis) = call.started(&command.cwd.text) {
+            flow::follow(&analysis, namer, findings);
+        }
+    }
+}
+
+fn read_by(call: &FunctionCall, command: &Command, namer: &Namer) -> Option<Origin> {
+    // Perl's `open` takes a handle first.
+    let parts = if call.subject().is_empty() {
+        &call.strings
+    } else {
+        call.subject()
+    };
+    let path = command
+        .path_from(parts)
+        .filter(|_| !call.opens_to_write())?;
+    namer.text(command, &path, false, Reach::File)
+}
+
+/// `python -m json.tool FILE` and its kin.
+fn shown_by_module(command: &Command, namer: &Namer) -> Option<Origin> {
+    if !command.program.starts_with("python") {
+        return None;
+    }
+    let args = Args::parse(command.args(), "-m");
+    let prints = matches!(args.value("-m")?, "json.tool" | "base64" | "fileinput");
+    namer
+        .any(command, &args.operands, Reach::File)
+        .filter(|_| prints)
+}

@@ -1,0 +1,119 @@
+//! The paths that the guards depend on.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+use tenter_sdk::shell::changes::Effect;
+use tenter_sdk::{Call, glob};
+use tenter_sensitive_paths::{AGENT_SETTINGS, is_agent_folder, is_agent_settings};
+
+use crate::finding::Rule;
+
+/// No system opens a longer path.
+const LONGEST_PATH: usize = 4096;
+
+/// What is known about the paths of one call. The host is asked only if something is changed.
+pub(crate) struct Places<'a> {
+    call: &'a Call,
+    own: OnceCell<Vec<String>>,
+    settings: OnceCell<Vec<String>>,
+    links: OnceCell<HashMap<String, String>>,
+}
+
+impl<'a> Places<'a> {
+    pub(crate) fn new(call: &'a Call) -> Places<'a> {
+        Places {
+            call,
+            own: OnceCell::new(),
+            settings: OnceCell::new(),
+            links: OnceCell::new(),
+        }
+    }
+
+    /// The rule under which a change to this absolute path or pattern falls.
+    pub(crate) fn rule_for(&self, path: &str, is_glob: bool, effect: Effect) -> Option<Rule> {
+        if path.len() > LONGEST_PATH {
+            return None;
+        }
+        self.rule_as_named(path, is_glob, effect).or_else(|| {
+            let links = self.links.get_or_init(|| {
+                let paths = self.call.paths().into_iter();
+                paths.map(|path| (path.named, path.resolved)).collect()
+            });
+            self.rule_as_named(links.get(path)?, is_glob, effect)
+        })
+    }
+
+    fn rule_as_named(&self, path: &str, is_glob: bool, effect: Effect) -> Option<Rule> {
+        let folded = fold(path);
+        // What `find` gives for all that is in a folder.
+        let path = folded.strip_suffix("/**").unwrap_or(&folded);
+        let reaches = |kept: &String| reaches(path, is_glob, kept, effect);
+        let own = self.own.get_or_init(|| {
+            tenter_sdk::own_folders()
+                .iter()
+                .map(|own| fold(own))
+                .collect()
+        });
+
+        if is_binary(path) {
+            Some(Rule::Binary)
+        } else if path.split('/').any(|part| part == ".tenter")
+            || path.ends_with("/**/tenter.toml")
+            || own.iter().any(reaches)
+        {
+            Some(Rule::OwnFiles)
+        } else {
+            let is_settings = is_agent_settings(path)
+                || effect != Effect::Write && is_agent_folder(path)
+                || is_glob && self.settings().iter().any(reaches);
+            is_settings.then_some(Rule::AgentSettings)
+        }
+    }
+
+    /// The agents' settings in the project and the home folder, to try a pattern on.
+    fn settings(&self) -> &[String] {
+        self.settings.get_or_init(|| {
+            let session = tenter_sdk::session();
+            let roots = [fold(&session.project), fold(&session.home)];
+            let under = |file: &&str| roots.each_ref().map(|root| [root, "/", file].concat());
+            AGENT_SETTINGS.iter().flat_map(under).collect()
+        })
+    }
+}
+
+/// Some file systems ignore letter case, and some take either separator.
+fn fold(path: &str) -> String {
+    let fold_one = |letter: char| {
+        if letter == '\\' {
+            '/'
+        } else {
+            letter.to_ascii_lowercase()
+        }
+    };
+    path.trim_end_matches(['/', '\\'])
+        .chars()
+        .map(fold_one)
+        .collect()
+}
+
+fn is_binary(path: &str) -> bool {
+    let path = path.strip_suffix(".exe").unwrap_or(path);
+    path.ends_with("/bin/tenter") || path.ends_with("/bin/tenter-hook")
+}
+
+/// Whether a change to `path` is one to `kept`: at it, inside it, or by taking away a folder above.
+fn reaches(path: &str, is_glob: bool, kept: &str, effect: Effect) -> bool {
+    let mut parts = path.split('/');
+    for wanted in kept.split('/') {
+        let Some(part) = parts.next() else {
+            return effect == Effect::Remove;
+        };
+        let fits =
+            part == wanted || is_glob && part != "**" && glob::matches_in_shell(part, wanted);
+        if !fits {
+            return false;
+        }
+    }
+    true
+}
