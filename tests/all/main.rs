@@ -10,3 +10,4 @@ mod first_party_cases;
 mod layers;
 mod loading;
 mod reload;
+mod hook;

@@ -1,51 +1,47 @@
 //! `tenter hook`: judges one event from another agent.
 
+use std::env;
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::{env, io};
+use std::time::Duration;
 
-use anyhow::Context;
-use serde_json::{Value, json};
-use tenter_runtime::policy::{Event, Moment, Session, ToolCall, Verdict};
-use tenter_runtime::{Host, Lifetime, find_project};
+use anyhow::ensure;
+use tenter_dialects::{Agent, Hints};
+use tenter_hook::Invocation;
 
-use crate::setup::{self, PluginArgs};
+use crate::setup::PluginArgs;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+An agent runs this, with one event as JSON on standard input; `tenter install` sets that up.
+It prints nothing if no plugin objects, and exits with 2 for a denial.")]
 pub struct Args {
+    /// Answer in this dialect, whoever the payload seems to be from: claude-code, codex, gemini, cursor or copilot
+    #[arg(long)]
+    agent: Option<Agent>,
+    /// The agent's name for the event, in case the payload gives none
+    #[arg(long, value_name = "NAME")]
+    event: Option<String>,
+    /// Block if there is no verdict after this long [default: 25, and 570 for a stop]
+    #[arg(long, value_name = "SECONDS")]
+    deadline: Option<u64>,
     #[command(flatten)]
     plugins: PluginArgs,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let payload: Value = serde_json::from_reader(io::stdin().lock())?;
-    if payload["hook_event_name"] != "PreToolUse" {
-        return Ok(ExitCode::SUCCESS);
-    }
-    let text = |key: &str| payload[key].as_str().with_context(|| format!("no {key}"));
-    let mut options = args.plugins.options(Lifetime::OneShot)?;
-    options.project = match env::var_os("CLAUDE_PROJECT_DIR") {
-        Some(project) => project.into(),
-        None => find_project(text("cwd")?.as_ref(), &options.folders.home),
-    };
-    let host = Host::open(options)?;
-    let session = Arc::new(Session {
-        id: text("session_id")?.into(),
-        agent: "claude-code".into(),
-        subagent: None,
-        project: host.project().into(),
-        cwd: text("cwd")?.into(),
-    });
-    let moment = Moment::PreToolUse(Arc::new(ToolCall {
-        id: String::new(),
-        name: text("tool_name")?.into(),
-        input: payload["tool_input"].clone(),
-    }));
-    let event = Event { session, moment };
-    let judgement = setup::block_on(async { Ok(host.dispatch(&event).await) })?;
-    if judgement.verdict >= Verdict::Ask {
-        let specific = json!({ "hookEventName": "PreToolUse", "permissionDecision": judgement.verdict, "permissionDecisionReason": judgement.reason() });
-        println!("{}", json!({ "hookSpecificOutput": specific }));
-    }
-    Ok(ExitCode::SUCCESS)
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    ensure!(
+        !io::stdin().is_terminal(),
+        "`tenter hook` reads an agent's event from standard input; to try a command, use `tenter check`"
+    );
+    tenter_hook::run(Invocation {
+        hints: Hints {
+            agent: args.agent,
+            event: args.event,
+        },
+        plugins: args.plugins.plugins,
+        deadline: args.deadline.map(Duration::from_secs),
+        // Only a new plugin needs it, and that one's fault then says what is missing.
+        tenter: env::current_exe().unwrap_or_else(|_| "tenter".into()),
+    })
 }

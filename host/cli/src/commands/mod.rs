@@ -28,7 +28,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Command::Check(args) => check::run(&args),
-            Command::Hook(args) => hook::run(&args),
+            Command::Hook(args) => hook::run(args),
             Command::Trust(args) => trust::run(&args),
             Command::Test(args) => test::run(&args),
             Command::Compile => {
