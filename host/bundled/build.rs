@@ -35,7 +35,7 @@ fn build() -> Result<(), Box<dyn Error>> {
     for source in [
         "wit",
         "plugins/sdk/rust",
-        "plugins/secret-scan",
+        "plugins/secrets",
         "plugins/sensitive-paths",
     ]
     .map(String::from)

@@ -37,7 +37,7 @@ fn format(call: &Call, output: &Output) -> Result<Vec<OutputVerdict>> {
         for file in files.iter().filter(|file| formatter.takes(file, &session)) {
             let exit = programs::run(formatter.arguments(file), "")?;
             if exit.code != 0 {
-                let said = tenter_secret_scan::excerpt(&[exit.output, exit.errors].join("\n"));
+                let said = tenter_secrets::excerpt(&[exit.output, exit.errors].join("\n"));
                 let reason = format!(
                     "The edit was made, but the formatter {name} fails on {file}. Mend what it reports:\n{said}"
                 );

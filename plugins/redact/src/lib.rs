@@ -3,7 +3,7 @@
 mod placeholder;
 
 use tenter_sdk::{Call, Kind, Matcher, Output, OutputVerdict, Plugin};
-use tenter_secret_scan::Rule;
+use tenter_secrets::Rule;
 
 tenter_sdk::plugin!(
     Plugin::new("redact")
@@ -23,7 +23,7 @@ tenter_sdk::plugin!(
 
 fn redact(_: &Call, output: &Output) -> Option<OutputVerdict> {
     let mut enabled = [None; Rule::ALL.len()];
-    let redacted = tenter_secret_scan::redact(&output.text(), &mut |rule| {
+    let redacted = tenter_secrets::with_placeholders(&output.text(), &mut |rule| {
         *enabled[rule as usize].get_or_insert_with(|| tenter_sdk::rule_enabled(rule.id()))
     })?;
     tenter_sdk::add_context(

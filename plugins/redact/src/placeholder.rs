@@ -2,7 +2,7 @@
 
 use tenter_sdk::shell::Command;
 use tenter_sdk::{Call, Kind, Verdict};
-use tenter_secret_scan::placeholder_in;
+use tenter_secrets::placeholder_in;
 
 pub(crate) const RULE: &str = "placeholder";
 

@@ -10,16 +10,18 @@ pub(crate) enum Rule {
     Search,
     Send,
     Copy,
+    UnknownUse,
     Print,
     Variable,
 }
 
 impl Rule {
-    pub(crate) const ALL: [Rule; 6] = [
+    pub(crate) const ALL: [Rule; 7] = [
         Rule::Read,
         Rule::Search,
         Rule::Send,
         Rule::Copy,
+        Rule::UnknownUse,
         Rule::Print,
         Rule::Variable,
     ];
@@ -30,6 +32,7 @@ impl Rule {
             Rule::Search => "search",
             Rule::Send => "send",
             Rule::Copy => "copy",
+            Rule::UnknownUse => "unknown-use",
             Rule::Print => "print",
             Rule::Variable => "variable",
         }
@@ -41,6 +44,9 @@ impl Rule {
             Rule::Search => "Searching inside a credential file or folder",
             Rule::Send => "Sending credentials to another machine or the clipboard",
             Rule::Copy => "Copying, archiving or staging credentials to where they are unguarded",
+            Rule::UnknownUse => {
+                "Handing a credential file from outside the project to an unknown program"
+            }
             Rule::Print => "A tool that prints a stored credential",
             Rule::Variable => "Printing a variable that is named as a secret",
         }
@@ -111,6 +117,10 @@ fn verdict(rule: Rule, part: &str, origin: &Origin) -> Verdict {
             "make an unguarded copy of",
             "Leave it out, or use it where it is.",
         ),
+        Rule::UnknownUse => (
+            "hand a program",
+            "If it has an option for such a file, use that.",
+        ),
         Rule::Print => (
             "show",
             "Pass it straight to the program that needs it, by a pipe or $(...).",
@@ -120,6 +130,8 @@ fn verdict(rule: Rule, part: &str, origin: &Origin) -> Verdict {
     let reason = format!("`{part}` would {does} {secret}. {instead}");
     match rule {
         Rule::Read | Rule::Search | Rule::Send => Verdict::deny(rule.id(), reason),
-        Rule::Copy | Rule::Print | Rule::Variable => Verdict::ask(rule.id(), reason),
+        Rule::Copy | Rule::UnknownUse | Rule::Print | Rule::Variable => {
+            Verdict::ask(rule.id(), reason)
+        }
     }
 }

@@ -7,7 +7,7 @@ use tenter_sdk::shell::{Analysis, Command, Input, Output, RedirectMode, Word, Wo
 
 use crate::finding::{Findings, Origin, Rule};
 use crate::naming::{Namer, Reach};
-use crate::{git, printers, readers, scripts, transfers};
+use crate::{git, printers, readers, scripts, strangers, transfers};
 
 /// Programs whose output is the names among their arguments.
 #[rustfmt::skip]
@@ -33,6 +33,8 @@ struct Flow<'a> {
     namer: &'a Namer<'a>,
     findings: &'a mut Findings,
     traits: Vec<Traits>,
+    /// The file whose secrets are in the environment by now.
+    loaded: Option<Origin>,
 }
 
 /// Judges each command of an analysis.
@@ -51,6 +53,7 @@ pub(crate) fn follow(analysis: &Analysis, namer: &Namer, findings: &mut Findings
         namer,
         findings,
         traits,
+        loaded: None,
     };
     for (index, command) in analysis.commands.iter().enumerate() {
         if feeds_a_word[index] && NAMERS.contains(&command.program.as_str()) {
@@ -80,13 +83,33 @@ impl Flow<'_> {
         git::judge_staging(command, self.namer, self.findings);
         scripts::judge_started(command, self.namer, self.findings);
 
+        if !runs_others && let Some(origin) = strangers::handed(command, self.namer) {
+            self.findings
+                .add(Rule::UnknownUse, &command.source, &origin);
+        }
+        self.note_loading(command);
+
         let handed_on = input.filter(|_| !runs_others && readers::passes_input_on(command));
         let origin = self
             .own_secret(command)
             .or(handed_on)
+            .or_else(|| {
+                self.loaded
+                    .clone()
+                    .filter(|_| !runs_others && lists_environment(command))
+            })
             .or_else(|| self.in_arguments(command).filter(|_| !runs_others))
             .filter(|origin| !readers::hides_content(command, origin))?;
         self.deliver(command, origin)
+    }
+
+    fn note_loading(&mut self, command: &Command) {
+        let loaded = match (command.program.as_str(), command.args()) {
+            ("source" | ".", [file, ..]) => self.namer.word(command, file, Reach::File),
+            ("export" | "eval", words) => words.iter().find_map(|word| self.carried(word)),
+            _ => None,
+        };
+        self.loaded = loaded.filter(Origin::is_env_file).or(self.loaded.take());
     }
 
     /// The secret that a command fetches for itself and prints.
@@ -157,7 +180,12 @@ impl Flow<'_> {
         let rule = match command.stdout {
             Output::Pipe | Output::Captured => return Some(origin),
             // A loop's input, which its `read` carries on.
-            Output::Inherited if matches!(command.program.as_str(), "" | "read") => {
+            Output::Inherited
+                if matches!(
+                    command.program.as_str(),
+                    "" | "read" | "mapfile" | "readarray"
+                ) =>
+            {
                 return Some(origin);
             }
             Output::Inherited => origin.rule,
@@ -176,4 +204,14 @@ impl Flow<'_> {
         self.findings.add(rule, &command.source, &origin);
         None
     }
+}
+
+fn lists_environment(command: &Command) -> bool {
+    matches!(
+        command.program.as_str(),
+        "env" | "printenv" | "set" | "export" | "declare"
+    ) && command
+        .args()
+        .iter()
+        .all(|word| matches!(word.text.as_str(), "-p" | "-0"))
 }

@@ -7,6 +7,7 @@ mod naming;
 mod printers;
 mod readers;
 mod scripts;
+mod strangers;
 mod tools;
 mod transfers;
 

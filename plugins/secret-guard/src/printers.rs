@@ -33,6 +33,7 @@ const PRINTERS: &[(&str, &[&str])] = &[
     ("docker-credential-secretservice", &["get"]),
     ("doctl", &["auth token", "kubeconfig show"]),
     ("doppler", &["secrets !set|delete|upload|--only-names", "configure get token"]),
+    ("dotenv", &["list|get"]),
     ("dotenvx", &["get|keypair", "decrypt --stdout"]),
     ("fly", &["auth token"]),
     ("flyctl", &["auth token"]),

@@ -22,7 +22,7 @@ const VIEWERS: &[&str] = &[
 /// Programs that print only their input.
 #[rustfmt::skip]
 const FILTERS: &[&str] = &[
-    "", "read", "tr", "tee", "xargs", "envsubst", "col", "dd", "openssl", "gzip", "bzip2", "xz", "zstd", "tar",
+    "", "read", "mapfile", "readarray", "tr", "tee", "xargs", "envsubst", "col", "dd", "openssl", "gzip", "bzip2", "xz", "zstd", "tar",
     "perl", "ruby",
 ];
 
@@ -100,6 +100,7 @@ pub(crate) fn shown(
             .named("-g --glob --iglob --include")
             .filter_map(|flag| flag.value);
         let origin = among(files, Reach::Tree)
+            .or_else(|| named(args.value("-f --file")?))
             .or_else(|| {
                 filters
                     .into_iter()
@@ -123,6 +124,10 @@ pub(crate) fn shown(
         });
     }
     match program {
+        "xargs" => {
+            let (args, _) = Args::leading(words, "-a --arg-file -n -I -d -P");
+            named(args.value("-a --arg-file")?)
+        }
         "dd" => named(
             words
                 .iter()

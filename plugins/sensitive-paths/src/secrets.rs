@@ -48,7 +48,7 @@ const SECRETS: &[Secret] = &[
         files: &[
             "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "ssh_host_*_key", "*.pem", "*.key", "*.p8", "*.p12",
             "*.pfx", "*.pkcs12", "*.ppk", "*.jks", "*.keystore", "secring.*", "age/keys.txt", "wallet.dat",
-            ".config/solana/id.json",
+            ".config/solana/id.json", "*_rsa", "*_ecdsa", "*_ed25519", "*.ovpn", "private*.asc", "secret*.asc",
         ],
         vaults: &[".ssh", ".gnupg", "etc/ssl/private", "etc/wireguard", ".ethereum/keystore"],
         ..NONE
@@ -79,7 +79,9 @@ const SECRETS: &[Secret] = &[
             ".gem/credentials", "composer/auth.json", ".composer/auth.json", ".vault-token", "huggingface/token",
             ".huggingface/token", "huggingface/stored_tokens", ".kaggle/kaggle.json", ".sentryclirc",
             ".credentials.json", ".codex/auth.json", ".gemini/oauth_creds.json", "opencode/auth.json",
-            "github-copilot/hosts.json", "github-copilot/apps.json",
+            "github-copilot/hosts.json", "github-copilot/apps.json", ".gemini/mcp-oauth-tokens.json",
+            "opencode/mcp-auth.json", ".cursor/auth.json", ".qwen/oauth_creds.json", ".pi/agent/auth.json",
+            "configstore/firebase-tools.json", ".config/stripe/config.toml", ".supabase/access-token",
         ],
         homes: &[".config/gh"],
         ..NONE
@@ -109,7 +111,8 @@ const SECRETS: &[Secret] = &[
         files: &[
             "credentials.json", "credentials.toml", "credentials.yml", "credentials.yaml", "credentials.ini",
             "credentials.csv", ".credentials", "secrets.json", "secrets.toml", "secrets.yml", "secrets.yaml",
-            "secrets.ini", ".secrets", "secret*.tfvars",
+            "secrets.ini", ".secrets", "secret*.tfvars", "secrets.txt", "credentials.txt",
+            "credentials.xml", ".secret", "*.secret",
         ],
         vaults: &[".secrets", "run/secrets"],
         ..NONE

@@ -27,7 +27,7 @@ fn check(_: &Stop) -> Result<Option<Objection>> {
                 "The check {name} fails: `{}` exited with {}. Mend it before you finish.\n{}",
                 run.join(" "),
                 exit.code,
-                tenter_secret_scan::excerpt(&[exit.output, exit.errors].join("\n"))
+                tenter_secrets::excerpt(&[exit.output, exit.errors].join("\n"))
             );
             return Ok(Some(Objection::new("failed", reason)));
         }

@@ -3,10 +3,14 @@
 //! It makes one pass with static tables, so it has no start-up cost and takes linear time.
 
 mod assignments;
+mod command_lines;
 mod keys;
 mod scan;
 mod tokens;
 mod urls;
+
+use std::borrow::Cow;
+use std::ops::Range;
 
 pub use scan::Rule;
 
@@ -25,28 +29,47 @@ pub struct Redacted {
     pub rule: Rule,
 }
 
-/// Hides the secrets that the enabled rules find. `None` if there are none.
-pub fn redact(text: &str, enabled: &mut dyn FnMut(Rule) -> bool) -> Option<Redacted> {
+/// Hides from a model the secrets that the enabled rules find. `None` if there are none.
+pub fn with_placeholders(text: &str, enabled: &mut dyn FnMut(Rule) -> bool) -> Option<Redacted> {
     let found = scan::secrets(text.as_bytes(), enabled);
     let rule = found.first()?.rule;
-    let mut shown = String::with_capacity(text.len());
-    let mut done = 0;
-    for secret in &found {
-        shown.extend([&text[done..secret.span.start], "[", MARK, secret.label, "]"]);
-        done = secret.span.end;
-    }
-    shown.push_str(&text[done..]);
+    let placeholders = found
+        .iter()
+        .map(|secret| (secret.span.clone(), placeholder(secret.label)));
     Some(Redacted {
-        text: shown,
+        text: splice(text, placeholders),
         count: found.len(),
         rule,
     })
 }
 
+/// Hides the secrets in a command or a message that is to be kept, as in a log.
+///
+/// Nobody edits such a text, so this also hides whatever stands where a password would, however it
+/// looks. Each secret becomes the plain word `REDACTED`, and a command still parses.
+pub fn redact(text: &str) -> Cow<'_, str> {
+    fn mask(text: Cow<'_, str>, spans: Vec<Range<usize>>) -> Cow<'_, str> {
+        if spans.is_empty() {
+            return text;
+        }
+        Cow::Owned(splice(
+            &text,
+            spans.into_iter().map(|span| (span, "REDACTED")),
+        ))
+    }
+    let by_shape = scan::secrets(text.as_bytes(), &mut |_| true);
+    let text = mask(
+        text.into(),
+        by_shape.into_iter().map(|secret| secret.span).collect(),
+    );
+    let by_place = command_lines::secrets(text.as_bytes());
+    mask(text, by_place)
+}
+
 /// The end of a program's output, without its secrets, to quote to a model.
 pub fn excerpt(output: &str) -> String {
     // Cutting first could leave half a token, which would no longer be known as one.
-    let redacted = redact(output, &mut |_| true);
+    let redacted = with_placeholders(output, &mut |_| true);
     let text = redacted
         .as_ref()
         .map_or(output, |redacted| &redacted.text)
@@ -71,5 +94,19 @@ pub fn placeholder_in(text: &str) -> Option<String> {
                 .is_some_and(|end| end.starts_with([']', '\\']))
         })
     })?;
-    Some(["[", MARK, label, "]"].concat())
+    Some(placeholder(label))
+}
+
+fn placeholder(label: &str) -> String {
+    ["[", MARK, label, "]"].concat()
+}
+
+fn splice(text: &str, changes: impl Iterator<Item = (Range<usize>, impl AsRef<str>)>) -> String {
+    let mut spliced = String::with_capacity(text.len());
+    let mut done = 0;
+    for (span, new) in changes {
+        spliced.extend([&text[done..span.start], new.as_ref()]);
+        done = span.end;
+    }
+    spliced + &text[done..]
 }

@@ -29,7 +29,7 @@ pub(crate) fn value(text: &[u8], word: Range<usize>) -> Option<Found> {
     }
     let after = &text[word.end..];
     let span = if let Some((sign, start)) = sign(after) {
-        if !ends_with_any(name, SECRET_NAMES) || ends_with_any(name, CURSOR_NAMES) {
+        if !is_secret_name(name) {
             return None;
         }
         let is_variable = sign == 0 && !name.iter().any(u8::is_ascii_lowercase);
@@ -45,6 +45,11 @@ pub(crate) fn value(text: &[u8], word: Range<usize>) -> Option<Found> {
         rule: Rule::Assignment,
         label: LABEL,
     })
+}
+
+/// Whether a name, which is not empty, says that its value is secret.
+pub(crate) fn is_secret_name(name: &[u8]) -> bool {
+    ends_with_any(name, SECRET_NAMES) && !ends_with_any(name, CURSOR_NAMES)
 }
 
 /// Where the `=`, `:`, `:=` or `=>` is that `after` opens with, and where the value then starts.

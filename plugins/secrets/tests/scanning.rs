@@ -1,0 +1,103 @@
+//! The scanner on command lines and on arbitrary text. `plugins/redact/cases` covers tool output.
+
+use std::borrow::Cow;
+
+use tenter_secrets::{excerpt, placeholder_in, redact, with_placeholders};
+
+#[test]
+fn a_secret_on_a_command_line_becomes_one_plain_word() {
+    for command in [
+        "DB_PASSWORD=@@ make",
+        "deploy --api-key @@ --fast",
+        "deploy --token='@@'",
+        "curl -u me:@@ https://example.com",
+        "curl -H 'Authorization: token @@' https://example.com",
+        "curl -H \"X-Api-Key: @@\" -d '{\"password\": \"@@\"}'",
+        "curl 'https://me:@@@example.com/?access_token=@@&page=2'",
+        "mysql -u root -p@@ shop",
+        "docker login -p @@",
+    ] {
+        assert_eq!(
+            redact(&command.replace("@@", "sésame")),
+            command.replace("@@", "REDACTED")
+        );
+    }
+}
+
+#[test]
+fn a_command_with_no_secret_is_not_copied() {
+    for command in [
+        "mkdir -p out && docker run -u 1000:1000 -p 80:80 app",
+        "TOKEN=$TOKEN login --password-stdin",
+        "git commit -m 'Refresh the token sooner'",
+        "mysql -p shop",
+    ] {
+        assert!(matches!(redact(command), Cow::Borrowed(_)), "{command}");
+    }
+}
+
+#[test]
+fn an_excerpt_never_starts_in_the_middle_of_a_token() {
+    let token = ["gh", "p_", &"Fake0".repeat(8)].concat();
+    for after in 3950..4010 {
+        let output = format!("{token} {}", ".".repeat(after));
+        assert!(!excerpt(&output).contains("Fake0"));
+    }
+}
+
+#[test]
+fn any_text_is_scanned_whole_and_each_placeholder_is_known_again() {
+    let body = "NotAKey0".repeat(8);
+    let pieces = [
+        "-----",
+        "BEGIN",
+        "END",
+        " PRIVATE KEY",
+        "-----BEGIN PRIVATE",
+        " KEY-----",
+        "-----END PRIVATE",
+        &body,
+        "\n",
+        "\\n",
+        "\\",
+        "\"",
+        "'",
+        " ",
+        "é",
+        "=",
+        ":",
+        "://",
+        "@",
+        "&",
+        ".",
+        "%2",
+        "\x1b[",
+        "ghp_",
+        "eyJ",
+        "SG.",
+        "TOKEN",
+        "password",
+        "Bearer",
+        "mysql",
+        "-p",
+        "-u",
+        "a1b2c3d4",
+    ];
+    let mut state = 1u64;
+    let mut pick = || {
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
+        pieces[(state >> 33) as usize % pieces.len()]
+    };
+    let mut with_secrets = 0;
+    for _ in 0..50_000 {
+        let text: String = (0..16).map(|_| pick()).collect();
+        redact(&text);
+        if let Some(redacted) = with_placeholders(&text, &mut |_| true) {
+            assert!(placeholder_in(&redacted.text).is_some(), "{text:?}");
+            with_secrets += 1;
+        }
+    }
+    assert!(with_secrets > 100);
+}
