@@ -24,6 +24,7 @@ pub struct PluginTable {
     /// Whether its verdicts are acted on.
     pub mode: Option<Mode>,
     /// What it may use, in place of what earlier layers granted.
+    #[serde(deserialize_with = "Grants::deserialize_checked")]
     pub grants: Option<Grants>,
     /// What a call may use up.
     pub limits: Limits,

@@ -48,6 +48,16 @@ limits! {
     output_kib = 64;
     /// KiB of random bytes in one request.
     random_kib = 64;
+    /// MiB that one call may write to files.
+    write_mib = 64;
+    /// Files and folders that one call may create.
+    new_files = 1_000;
+    /// MiB of HTTP bodies in one call, sent and received.
+    http_mib = 16;
+    /// MiB that a program may print, on each of its two streams.
+    program_output_mib = 8;
+    /// KiB of state for one session, and for one project.
+    state_kib = 1_024;
 }
 
 impl Limits {

@@ -89,6 +89,9 @@ pub enum ManifestError {
         "the name {0:?} must be 1 to 64 lower-case letters, digits, `-` or `_`, and not start with `-`"
     )]
     Name(String),
+    /// What it wants cannot be granted, for this reason.
+    #[error("in `wants`, {0}")]
+    Wants(String),
     /// A tool is unusable, for this reason.
     #[error("the tool {0:?} {1}")]
     Tool(String, &'static str),
@@ -101,6 +104,12 @@ impl Manifest {
         if !is_plugin_name(&manifest.name) {
             return Err(ManifestError::Name(manifest.name));
         }
+        if !manifest.wants.credentials.is_empty() {
+            return Err(ManifestError::Wants(
+                "`credentials` are the operator's to name; remove them".to_owned(),
+            ));
+        }
+        manifest.wants.check().map_err(ManifestError::Wants)?;
         let mut seen = BTreeSet::new();
         for tool in &manifest.tools {
             let fault = if !is_identifier(&tool.name) {

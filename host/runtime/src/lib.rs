@@ -21,6 +21,7 @@
 //! ```
 
 mod builds;
+mod capabilities;
 mod dispatch;
 mod error;
 pub mod files;
@@ -39,6 +40,7 @@ mod trust;
 mod watch;
 
 pub use builds::{Compiler, serve_compile_job};
+pub use capabilities::{HttpRequest, HttpResponse, ProgramExit, StandIns, State, StateError};
 pub use dispatch::Handler;
 pub use error::Error;
 pub use folders::{Folders, find_project};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tenter_policy::Config;
 
-use crate::{Compiler, Folders};
+use crate::{Compiler, Folders, StandIns};
 
 /// Gives the target of the link at a path, or `None` if there is no link.
 pub type ReadLink = Arc<dyn Fn(&Path) -> Option<PathBuf> + Send + Sync>;
@@ -37,6 +37,8 @@ pub struct Options {
     pub read_link: ReadLink,
     /// The names of the embedder's own tools, which no plugin may take.
     pub reserved_tools: Vec<String>,
+    /// What plugins reach in place of the real files, hosts, programs, variables, clock and state.
+    pub stand_ins: Option<Arc<dyn StandIns>>,
 }
 
 impl Options {
@@ -55,6 +57,7 @@ impl Options {
             compiler: Compiler::InProcess,
             read_link: Arc::new(|path| path.read_link().ok()),
             reserved_tools: Vec::new(),
+            stand_ins: None,
         }
     }
 

@@ -72,7 +72,9 @@ impl Plugin {
             }
             Err(failure) => Report::failed(failure),
         };
-        let Charter { manifest, terms } = &*self.charter;
+        let Charter {
+            manifest, terms, ..
+        } = &*self.charter;
         let mut answer = Answer::default();
         let mut failure = None;
         match report.result {
@@ -84,7 +86,7 @@ impl Plugin {
                 terms.temper(manifest, &mut answer);
             }
             Err(cause) => {
-                let message = self.explain(&cause);
+                let message = self.explain(&cause, report.refusal);
                 let action = Action::on_failure(
                     subject.event.hook(),
                     terms.empowers(manifest, Power::RewriteOutput),
@@ -108,16 +110,31 @@ impl Plugin {
     }
 
     /// Says why a call failed, and what the operator can do.
-    pub(crate) fn explain(&self, failure: &Failure) -> String {
+    pub(crate) fn explain(&self, failure: &Failure, refusal: Option<String>) -> String {
         let name = &self.name;
-        let mend = match failure {
-            Failure::Limit(..) => format!("Raise it under [plugin.{name}.limits] in tenter.toml"),
-            _ if !self.missing.is_empty() => {
-                format!("It lacks a grant: run `{}`", self.missing.command(name))
+        let mend = match (failure, refusal) {
+            (Failure::Limit(..), _) => {
+                format!("Raise it under [plugin.{name}.limits] in tenter.toml")
             }
-            _ => "Mend it (`tenter check` shows what it printed)".to_owned(),
+            (Failure::Reported(error), Some(refusal)) if error.contains(&refusal) => {
+                "Mend that".to_owned()
+            }
+            (_, refusal) => self
+                .lack(refusal)
+                .unwrap_or_else(|| "Mend it (`tenter check` shows what it printed)".to_owned()),
         };
         format!("The plugin failed: {failure}. {mend}, or run `tenter plugin disable {name}`.")
+    }
+
+    /// The likeliest grant behind an error: what the call was refused, or else what is missing.
+    pub(crate) fn lack(&self, refusal: Option<String>) -> Option<String> {
+        let missing = || {
+            format!(
+                "It lacks a grant: run `{}`",
+                self.missing.command(&self.name)
+            )
+        };
+        refusal.or_else(|| (!self.missing.is_empty()).then(missing))
     }
 }
 

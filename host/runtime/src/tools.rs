@@ -110,9 +110,18 @@ impl Host {
         };
         let (text, failed) = match report.result {
             Ok(Ok(text)) => (text, false),
-            Ok(Err(text)) => (text, true),
+            Ok(Err(text)) => match plugin.lack(report.refusal) {
+                Some(lack) if !text.contains(&lack) => {
+                    (format!("{text}\n{}: {lack}.", plugin.name), true)
+                }
+                _ => (text, true),
+            },
             Err(failure) => (
-                format!("{}: {}", plugin.name, plugin.explain(&failure)),
+                format!(
+                    "{}: {}",
+                    plugin.name,
+                    plugin.explain(&failure, report.refusal)
+                ),
                 true,
             ),
         };

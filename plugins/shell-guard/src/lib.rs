@@ -8,7 +8,10 @@ fn judge(call: &Call) -> Option<Verdict> {
         let has = |word: &str| command.args().iter().any(|arg| arg.text == word);
         command.program == "git" && has("reset") && has("--hard")
     })?;
-    let reason = format!("`{}` discards uncommitted work. Use `git stash` instead.", reset.source);
+    let reason = format!(
+        "`{}` discards uncommitted work. Use `git stash` instead.",
+        reset.source
+    );
     Some(Verdict::deny("git.reset-hard", reason))
 }
 

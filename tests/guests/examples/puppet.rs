@@ -6,17 +6,22 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use tenter_sdk::{Call, Matcher, Objection, Output, OutputVerdict, Plugin, Result, Tool, Value, Verdict, json};
+use tenter_sdk::{
+    Call, Matcher, Objection, Output, OutputVerdict, Plugin, Result, Tool, Value, Verdict, json,
+};
 
 static CALLS: AtomicU32 = AtomicU32::new(0);
 
 fn cues(hook: &str, seen: &str) -> Result<Vec<(String, String)>> {
     let settings: Value = tenter_sdk::settings()?;
-    let script: Vec<[String; 3]> = tenter_sdk::serde_json::from_value(settings.get(hook).cloned().unwrap_or(json!([])))?;
+    let script: Vec<[String; 3]> =
+        tenter_sdk::serde_json::from_value(settings.get(hook).cloned().unwrap_or(json!([])))?;
     let mut cues = Vec::new();
     for [_, verdict, text] in script.into_iter().filter(|[when, ..]| seen.contains(when)) {
         let calls = CALLS.fetch_add(1, Ordering::Relaxed) + 1;
-        let text = text.replace("{seen}", seen).replace("{calls}", &calls.to_string());
+        let text = text
+            .replace("{seen}", seen)
+            .replace("{calls}", &calls.to_string());
         match verdict.as_str() {
             "error" => return Err(text.into()),
             "panic" => panic!("{text}"),
@@ -24,7 +29,10 @@ fn cues(hook: &str, seen: &str) -> Result<Vec<(String, String)>> {
                 std::hint::spin_loop();
             },
             "sleep" => std::thread::sleep(std::time::Duration::from_millis(text.parse()?)),
-            "allocate-mib" => drop(std::hint::black_box(vec![1_u8; text.parse::<usize>()? << 20])),
+            "allocate-mib" => drop(std::hint::black_box(vec![
+                1_u8;
+                text.parse::<usize>()? << 20
+            ])),
             "context" => tenter_sdk::add_context(&text),
             _ => cues.push((verdict, text)),
         }
@@ -33,7 +41,12 @@ fn cues(hook: &str, seen: &str) -> Result<Vec<(String, String)>> {
 }
 
 fn before(call: &Call) -> Result<Vec<Verdict>> {
-    let seen = call.command().unwrap_or_else(|| call.paths().iter().map(|path| path.resolved.as_str()).collect());
+    let seen = call.command().unwrap_or_else(|| {
+        call.paths()
+            .iter()
+            .map(|path| path.resolved.as_str())
+            .collect()
+    });
     let verdict = |(verdict, text): (String, String)| match verdict.as_str() {
         "allow" => Verdict::allow(verdict, text),
         "ask" => Verdict::ask(verdict, text),
@@ -48,14 +61,21 @@ fn after(_: &Call, output: &Output) -> Result<Vec<OutputVerdict>> {
         "replace" => OutputVerdict::replace(verdict, "replaced", text),
         _ => OutputVerdict::feedback(verdict, text),
     };
-    Ok(cues("post", &output.text())?.into_iter().map(verdict).collect())
+    Ok(cues("post", &output.text())?
+        .into_iter()
+        .map(verdict)
+        .collect())
 }
 
 fn object(hook: &str, seen: &str) -> Result<Vec<Objection>> {
-    Ok(cues(hook, seen)?.into_iter().map(|(rule, text)| Objection::new(rule, text)).collect())
+    Ok(cues(hook, seen)?
+        .into_iter()
+        .map(|(rule, text)| Objection::new(rule, text))
+        .collect())
 }
 
-const ECHO_SCHEMA: &str = r#"{ "type": "object", "properties": { "text": { "type": "string" } }, "required": ["text"] }"#;
+const ECHO_SCHEMA: &str =
+    r#"{ "type": "object", "properties": { "text": { "type": "string" } }, "required": ["text"] }"#;
 
 tenter_sdk::plugin!(
     Plugin::new("puppet-000")
@@ -70,7 +90,10 @@ tenter_sdk::plugin!(
         .prompt_submit(|prompt| object("prompt", prompt))
         .session_start(|source| cues("start", source).map(drop))
         .session_end(|reason| cues("end", reason).map(drop))
-        .tool(Tool::new("echo_000", "Says its text back (build 000).", ECHO_SCHEMA, |input: Value| {
-            Ok(format!("build 000 says {}", input["text"]))
-        }))
+        .tool(Tool::new(
+            "echo_000",
+            "Says its text back (build 000).",
+            ECHO_SCHEMA,
+            |input: Value| { Ok(format!("build 000 says {}", input["text"])) }
+        ))
 );

@@ -12,12 +12,13 @@ use super::{Fault, Roster, Survey};
 use crate::builds::{BuildError, Job};
 use crate::plugin::Code;
 use crate::sandbox::Charter;
-use crate::{Options, Plugin, PluginTool, Trust};
+use crate::{Options, Plugin, PluginTool, State, Trust};
 
 /// Makes each roster, keeping what it can from the last.
 pub(crate) struct Loader {
     options: Arc<Options>,
     finder: Finder,
+    state: State,
     /// The files as they were for the last roster, if seeing them so again proves it current.
     seen: Option<Survey>,
     /// The last roster's code by job, so that a reload maps only what has changed.
@@ -28,6 +29,7 @@ impl Loader {
     pub(crate) fn new(options: Arc<Options>) -> Loader {
         Loader {
             finder: Finder::new(&options),
+            state: State::new(&options.folders),
             options,
             seen: None,
             code: HashMap::new(),
@@ -154,6 +156,8 @@ impl Loader {
             charter: Arc::new(Charter {
                 manifest: build.manifest.clone(),
                 terms,
+                digest: build.digest.clone(),
+                state: Some(self.state.clone()),
             }),
             code: code.clone(),
         };

@@ -1,12 +1,19 @@
 //! Linux and macOS.
 
+use std::ffi::OsString;
 use std::fs::{DirBuilder, File, Metadata};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
 use std::time::{Duration, SystemTime};
 
-use rustix::process::{Resource, Rlimit, geteuid, getrlimit, setrlimit};
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, geteuid, getrlimit, kill_process_group, setrlimit,
+};
+
+use crate::Folders;
 
 pub(crate) fn system_folder() -> PathBuf {
     PathBuf::from("/etc/tenter")
@@ -54,4 +61,42 @@ pub(crate) fn limit_memory(bytes: u64) {
         // macOS refuses a data limit. The deadline still holds there.
         let _ = setrlimit(resource, Rlimit { current, ..old });
     }
+}
+
+pub(crate) fn is_executable(file: &Metadata) -> bool {
+    file.is_file() && file.mode() & 0o111 != 0
+}
+
+/// The variables, beside `PATH`, without which programs do not work.
+pub(crate) fn program_environment(folders: &Folders) -> Vec<(&'static str, OsString)> {
+    let language = std::env::var_os("LANG").map(|value| ("LANG", value));
+    let places = [
+        ("HOME", folders.home.clone().into()),
+        ("TMPDIR", folders.temp.clone().into()),
+    ];
+    places.into_iter().chain(language).collect()
+}
+
+pub(crate) fn lead_process_group(command: &mut Command) {
+    command.process_group(0);
+}
+
+pub(crate) fn end_process_group(leader: u32) {
+    if let Some(leader) = Pid::from_raw(leader.cast_signed()) {
+        // It fails only if all of them have ended.
+        let _ = kill_process_group(leader, Signal::KILL);
+    }
+}
+
+/// The status as a shell reports it.
+pub(crate) fn exit_code(status: ExitStatus) -> i32 {
+    status
+        .code()
+        .unwrap_or_else(|| 128 + status.signal().unwrap_or(0))
+}
+
+pub(crate) fn most_open_files() -> usize {
+    getrlimit(Resource::Nofile)
+        .current
+        .map_or(usize::MAX, |most| most as usize)
 }

@@ -1,9 +1,13 @@
 //! Windows, where the user's profile folders are private by their access lists.
 
+use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
 use std::time::SystemTime;
+
+use crate::Folders;
 
 pub(crate) fn system_folder() -> PathBuf {
     PathBuf::from(r"C:\ProgramData\tenter")
@@ -36,3 +40,31 @@ pub(crate) fn changed_at(file: &Metadata) -> SystemTime {
 
 /// Only the deadline bounds a compilation here.
 pub(crate) fn limit_memory(_bytes: u64) {}
+
+pub(crate) fn is_executable(file: &Metadata) -> bool {
+    file.is_file()
+}
+
+/// The variables, beside `PATH`, without which programs do not work.
+pub(crate) fn program_environment(folders: &Folders) -> Vec<(&'static str, OsString)> {
+    let system = std::env::var_os("SystemRoot").map(|value| ("SystemRoot", value));
+    let places = [
+        ("USERPROFILE", folders.home.clone().into()),
+        ("TEMP", folders.temp.clone().into()),
+    ];
+    places.into_iter().chain(system).collect()
+}
+
+pub(crate) fn lead_process_group(_command: &mut Command) {}
+
+/// Only the program itself is ended here, when its handle is dropped.
+pub(crate) fn end_process_group(_leader: u32) {}
+
+pub(crate) fn exit_code(status: ExitStatus) -> i32 {
+    status.code().unwrap_or(-1)
+}
+
+/// Handles are bounded only by memory here.
+pub(crate) fn most_open_files() -> usize {
+    1 << 16
+}

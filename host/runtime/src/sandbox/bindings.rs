@@ -11,4 +11,4 @@ wasmtime::component::bindgen!({
     },
 });
 
-pub(super) use tenter::plugin::{event, host, shell, types};
+pub(crate) use tenter::plugin::{event, host, http, programs, shell, state, types};

@@ -9,6 +9,7 @@ use wasmtime::component::{
 use wasmtime::{Store, Trap, UpdateDeadline, WasmBacktrace};
 
 use super::{CONTRACT, Guest, Machine};
+use crate::capabilities::Refusals;
 
 /// Why a call gave no answer.
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +30,8 @@ pub(crate) struct Report<T> {
     /// What the guest printed, and its stack if it trapped.
     pub(crate) printed: String,
     pub(crate) context: Vec<String>,
+    /// What it was last refused, and the mend.
+    pub(crate) refusal: Option<String>,
 }
 
 impl<T> Report<T> {
@@ -37,6 +40,7 @@ impl<T> Report<T> {
             result: Err(failure),
             printed: String::new(),
             context: Vec::new(),
+            refusal: None,
         }
     }
 
@@ -45,6 +49,7 @@ impl<T> Report<T> {
             result: self.result.and_then(convert),
             printed: self.printed,
             context: self.context,
+            refusal: self.refusal,
         }
     }
 }
@@ -152,6 +157,7 @@ impl Linked {
             result,
             printed,
             context: std::mem::take(&mut guest.context),
+            refusal: guest.refusals.as_ref().and_then(Refusals::last),
         }
     }
 }

@@ -8,6 +8,7 @@ use wasmtime_wasi::WasiCtx;
 
 use super::limiter::Limiter;
 use super::printed::Printed;
+use crate::capabilities::{Files, Http, Refusals, State};
 use crate::subject::Subject;
 
 /// What a plugin asked for, and what the operator decided.
@@ -15,18 +16,25 @@ use crate::subject::Subject;
 pub(crate) struct Charter {
     pub(crate) manifest: Arc<Manifest>,
     pub(crate) terms: Terms,
+    /// The SHA-256 of its build.
+    pub(crate) digest: Arc<str>,
+    /// `None` while it is being built.
+    pub(crate) state: Option<State>,
 }
 
 pub(crate) struct Guest {
-    pub(super) charter: Arc<Charter>,
-    pub(super) subject: Arc<Subject>,
+    pub(crate) charter: Arc<Charter>,
+    pub(crate) subject: Arc<Subject>,
     pub(super) limiter: Limiter,
-    pub(super) table: ResourceTable,
+    pub(crate) table: ResourceTable,
     /// Made on first use: most calls to most guards never touch WASI.
     pub(super) wasi: Option<WasiCtx>,
     pub(super) printed: Printed,
     /// What it wants the model told.
     pub(super) context: Vec<String>,
+    pub(super) refusals: Option<Refusals>,
+    pub(crate) files: Option<Files>,
+    pub(crate) http: Option<Http>,
 }
 
 impl Guest {
@@ -43,6 +51,14 @@ impl Guest {
             wasi: None,
             printed,
             context: Vec::new(),
+            refusals: None,
+            files: None,
+            http: None,
         }
+    }
+
+    pub(crate) fn refusals(&mut self) -> &Refusals {
+        self.refusals
+            .get_or_insert_with(|| Refusals::new(self.charter.clone()))
     }
 }

@@ -7,12 +7,14 @@ use wasmtime::Engine;
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker, ResourceTable};
 use wasmtime_wasi::cli::{WasiCli, WasiCliView};
 use wasmtime_wasi::clocks::{WasiClocks, WasiClocksView};
-use wasmtime_wasi::filesystem::{WasiFilesystem, WasiFilesystemView};
 use wasmtime_wasi::p2::bindings::{cli, clocks, filesystem, io, random, sockets};
 use wasmtime_wasi::random::{WasiRandom, WasiRandomView};
 use wasmtime_wasi::sockets::{WasiSockets, WasiSocketsView};
+use wasmtime_wasi_http::p2::bindings::http;
+use wasmtime_wasi_http::{WasiHttp, WasiHttpView};
 
 use super::{Guest, bindings};
+use crate::capabilities::HasFiles;
 
 type Define = fn(&mut Linker<Guest>) -> wasmtime::Result<()>;
 type Table = HasSelf<ResourceTable>;
@@ -24,6 +26,9 @@ const INTERFACES: &[(&str, Define)] = &[
     ("tenter:plugin/event", |l| bindings::event::add_to_linker::<_, Own>(l, |guest| guest)),
     ("tenter:plugin/host", |l| bindings::host::add_to_linker::<_, Own>(l, |guest| guest)),
     ("tenter:plugin/shell", |l| bindings::shell::add_to_linker::<_, Own>(l, |guest| guest)),
+    ("tenter:plugin/state", |l| bindings::state::add_to_linker::<_, Own>(l, |guest| guest)),
+    ("tenter:plugin/programs", |l| bindings::programs::add_to_linker::<_, Own>(l, |guest| guest)),
+    ("tenter:plugin/http", |l| bindings::http::add_to_linker::<_, Own>(l, |guest| guest)),
     ("wasi:io/error", |l| io::error::add_to_linker::<_, Table>(l, |guest| &mut guest.table)),
     ("wasi:io/poll", |l| io::poll::add_to_linker::<_, Table>(l, |guest| &mut guest.table)),
     ("wasi:io/streams", |l| io::streams::add_to_linker::<_, Table>(l, |guest| &mut guest.table)),
@@ -42,8 +47,10 @@ const INTERFACES: &[(&str, Define)] = &[
     ("wasi:random/random", |l| random::random::add_to_linker::<_, WasiRandom>(l, Guest::random)),
     ("wasi:random/insecure", |l| random::insecure::add_to_linker::<_, WasiRandom>(l, Guest::random)),
     ("wasi:random/insecure-seed", |l| random::insecure_seed::add_to_linker::<_, WasiRandom>(l, Guest::random)),
-    ("wasi:filesystem/preopens", |l| filesystem::preopens::add_to_linker::<_, WasiFilesystem>(l, Guest::filesystem)),
-    ("wasi:filesystem/types", |l| filesystem::types::add_to_linker::<_, WasiFilesystem>(l, Guest::filesystem)),
+    ("wasi:filesystem/preopens", |l| filesystem::preopens::add_to_linker::<_, HasFiles>(l, Guest::files)),
+    ("wasi:filesystem/types", |l| filesystem::types::add_to_linker::<_, HasFiles>(l, Guest::files)),
+    ("wasi:http/types", |l| http::types::add_to_linker::<_, WasiHttp>(l, &Default::default(), Guest::http)),
+    ("wasi:http/outgoing-handler", |l| http::outgoing_handler::add_to_linker::<_, WasiHttp>(l, Guest::http)),
     // Python imports sockets whether or not it uses them. The context refuses every one.
     ("wasi:sockets/network", |l| sockets::network::add_to_linker::<_, WasiSockets>(l, &Default::default(), Guest::sockets)),
     ("wasi:sockets/instance-network", |l| sockets::instance_network::add_to_linker::<_, WasiSockets>(l, Guest::sockets)),

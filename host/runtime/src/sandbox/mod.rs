@@ -1,6 +1,6 @@
 //! Runs one call in one fresh instance, within its limits and with only what it was granted.
 
-mod bindings;
+pub(crate) mod bindings;
 mod call;
 mod exports;
 mod guest;
