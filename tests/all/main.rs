@@ -2,6 +2,7 @@
 
 mod harness;
 
+mod bundled;
 mod check;
 #[cfg(unix)]
 mod demo;

@@ -175,6 +175,15 @@ impl Flow<'_> {
 
     /// Judges where the output of a command goes, which holds `origin`.
     fn deliver(&mut self, command: &Command, origin: Origin) -> Option<Origin> {
+        if command.program == "tee" && origin.rule != Rule::Variable {
+            let is_copy = |file: &Word| {
+                !file.text.starts_with('-')
+                    && !transfers::stays_guarded(command, &file.text, self.namer)
+            };
+            if command.args().iter().any(is_copy) {
+                self.findings.add(Rule::Copy, &command.source, &origin);
+            }
+        }
         let written = command.redirects.iter().rfind(|redirect| redirect.fd == 1);
         let target = written.map_or("", |redirect| &redirect.target.text);
         let rule = match command.stdout {

@@ -25,6 +25,7 @@ pub(crate) fn shown(command: &Command, namer: &Namer) -> Option<Origin> {
         "show" | "diff" if !args.has(SUMMARIES) => (1, Rule::Read),
         "cat-file" if !args.has("-e -t -s") => (1, Rule::Read),
         "log" if args.has("-p -u --patch") => (1, Rule::Read),
+        "config" if args.has("-f --file") && args.has("-l --list --get") => (1, Rule::Read),
         "blame" | "annotate" => (1, Rule::Read),
         "grep" if !args.has(QUIET_SEARCH) => (if args.has("-e") { 1 } else { 2 }, Rule::Search),
         _ => return None,

@@ -11,6 +11,9 @@ use crate::finding::{Origin, Rule};
 /// No system opens a longer path.
 const LONGEST_PATH: usize = 4096;
 
+/// How a pattern starts that is meant to find secrets.
+const SECRET_STEMS: &[&str] = &["id_", "cred", "secrets.", "kubeconf", "shado"];
+
 /// How much of a path a program takes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reach {
@@ -100,12 +103,28 @@ impl<'a> Namer<'a> {
         let everything_in = || self.path(folder, Reach::Tree).filter(|_| folder != pattern);
         self.path(pattern, reach)
             .or_else(everything_in)
-            .or_else(|| {
-                let pattern = pattern.to_ascii_lowercase();
-                typical_secret_paths()
-                    .find(|typical| is_aimed_at(&pattern, typical))
-                    .and_then(|typical| secret_file(&typical.replace('*', "x")))
-                    .filter(|file| !(file.plain_in_projects && self.is_in_project(folder)))
+            .or_else(|| self.aim(pattern))
+    }
+
+    /// The typical secret that a pattern matches, if the pattern or its folder is particular to it.
+    fn aim(&self, pattern: &str) -> Option<&'static Secret> {
+        let folded = pattern.to_ascii_lowercase();
+        let (folder, name) = folded.rsplit_once('/').unwrap_or(("", &folded));
+        let is_hidden = folded.split('/').any(|part| part.starts_with('.'));
+        let is_particular = name.contains(".env")
+            || SECRET_STEMS.iter().any(|stem| name.starts_with(stem))
+            || secret_folder(folder).is_some();
+        if !(is_hidden || is_particular) {
+            return None;
+        }
+        typical_secret_paths()
+            .filter(|typical| matches_end(&folded, typical))
+            .find_map(|typical| {
+                let file = secret_file(&typical.replace('*', "x"))?;
+                // A project's hidden files are its tools' settings, but for `.env`.
+                let is_likely = typical.starts_with('.')
+                    && (file.is_environment() || !self.is_in_project(pattern));
+                (is_likely || is_particular && !file.plain_in_projects).then_some(file)
             })
     }
 
@@ -129,38 +148,14 @@ pub(crate) fn is_within(path: &str, folder: &str) -> bool {
         .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '\\']))
 }
 
-/// Whether a pattern matches a typical secret's path, and says more of it than its file type.
-fn is_aimed_at(pattern: &str, typical: &str) -> bool {
+/// Whether the last components of a pattern match those of a typical path.
+fn matches_end(pattern: &str, typical: &str) -> bool {
     let mut parts = pattern.rsplit('/').filter(|part| *part != "**");
-    let mut is_particular = false;
-    for wanted in typical.rsplit('/') {
-        let Some(part) = parts.next() else {
-            return false;
-        };
+    typical.rsplit('/').all(|wanted| {
         // `*.env*` is meant to find `.env`, and does in `find` and in search tools.
-        let fits = glob::matches_in_shell(part, wanted)
-            || part.contains(wanted) && glob::matches(part, wanted);
-        if !fits {
-            return false;
-        }
-        is_particular |= is_particular_to(part, wanted);
-    }
-    is_particular
-}
-
-fn is_particular_to(part: &str, name: &str) -> bool {
-    let letters = |text: &str| text.bytes().filter(u8::is_ascii_alphanumeric).count();
-    match name.rsplit_once('.') {
-        // A hidden file, or a type that is secret in itself.
-        Some(("", _)) => part.starts_with('.') || letters(part) * 2 > letters(name),
-        Some(("*", _)) => letters(part) > 1,
-        _ => {
-            let stem =
-                |text: &'_ str| letters(text.rsplit_once('.').map_or(text, |(stem, _)| stem));
-            let is_anchored = !part.starts_with('*') && part.contains('_');
-            is_anchored
-                || stem(part) >= 4 && stem(part) * 3 >= stem(name) * 2
-                || part.starts_with("cred")
-        }
-    }
+        parts.next().is_some_and(|part| {
+            glob::matches_in_shell(part, wanted)
+                || part.contains(wanted) && glob::matches(part, wanted)
+        })
+    })
 }

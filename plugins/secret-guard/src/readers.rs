@@ -22,7 +22,7 @@ const VIEWERS: &[&str] = &[
 /// Programs that print only their input.
 #[rustfmt::skip]
 const FILTERS: &[&str] = &[
-    "", "read", "mapfile", "readarray", "tr", "tee", "xargs", "envsubst", "col", "dd", "openssl", "gzip", "bzip2", "xz", "zstd", "tar",
+    "", "exec", "read", "mapfile", "readarray", "tr", "tee", "xargs", "envsubst", "col", "dd", "openssl", "gzip", "bzip2", "xz", "zstd", "tar",
     "perl", "ruby",
 ];
 
@@ -35,7 +35,10 @@ const EDITORS: &[&str] = &[
 
 const SEARCH_OPTIONS: &str = "-e --regexp -f --file -A -B -C -m -g --glob --iglob -t --type --include \
     --exclude --exclude-dir --exclude-from --ignore --ignore-dir --ignore-file --max-count --context \
-    --after-context --before-context --max-depth --replace --type-not";
+    --after-context --before-context --max-depth";
+
+/// Options that take a value in ripgrep, and none or another kind in grep.
+const RIPGREP_OPTIONS: &str = "-r --replace -T --type-not -M --max-columns -j -E --sort --color";
 
 /// The options with which a search shows no text of what it finds.
 pub(crate) const QUIET_SEARCH: &str =
@@ -92,7 +95,7 @@ pub(crate) fn shown(
         return among(&args.operands, reach);
     }
     if SEARCHERS.contains(&program) {
-        let args = Args::parse(words, SEARCH_OPTIONS);
+        let args = search_arguments(command);
         let files = args
             .operands
             .get(usize::from(!args.has("-e --regexp -f --file"))..)?;
@@ -118,9 +121,17 @@ pub(crate) fn shown(
     }
     if EDITORS.contains(&program) {
         return among(&edited(program, words), Reach::File).or_else(|| {
-            // `getline < "file"` in awk.
-            let script = words.iter().find(|word| word.text.contains("getline"))?;
-            script.text.split('"').skip(1).step_by(2).find_map(named)
+            words.iter().find_map(|script| {
+                // `r FILE` in sed, and `getline < "FILE"` in awk.
+                let text = script.text.as_str();
+                let appended = text
+                    .rsplit_once("r ")
+                    .filter(|_| program.ends_with("sed") && !text.starts_with('s'));
+                let mut strings = text.split('"').skip(1).step_by(2);
+                appended
+                    .and_then(|(_, file)| named(file))
+                    .or_else(|| text.contains("getline").then(|| strings.find_map(named))?)
+            })
         });
     }
     match program {
@@ -148,6 +159,15 @@ pub(crate) fn shown(
         ),
         _ => transfers::archived_to_output(command, namer),
     }
+}
+
+fn search_arguments(command: &Command) -> Args<'_> {
+    let more = if command.program == "rg" {
+        RIPGREP_OPTIONS
+    } else {
+        ""
+    };
+    Args::parse(command.args(), &[SEARCH_OPTIONS, " ", more].concat())
 }
 
 /// The secret that a search tool's filter of file names picks out.
@@ -198,18 +218,19 @@ fn edited<'a>(program: &str, words: &'a [Word]) -> Vec<&'a Word> {
 fn openssl_shows(args: &Args) -> bool {
     let prints_keys = matches!(
         args.operand(0),
-        "rsa" | "dsa" | "ec" | "pkey" | "pkcs8" | "pkcs12" | "base64" | "enc" | "asn1parse"
+        "rsa" | "dsa" | "ec" | "pkey" | "pkcs8" | "pkcs12" | "asn1parse"
     );
-    prints_keys
-        && (args.has("-text") && !args.has("-pubin")
-            || !args.has("-pubout -pubin -noout -nokeys -out"))
+    matches!(args.operand(0), "base64" | "enc")
+        || prints_keys
+            && (args.has("-text") && !args.has("-pubin")
+                || !args.has("-pubout -pubin -noout -nokeys -out"))
 }
 
 /// Whether a command tells something about a secret, but not the secret: a count, or only names.
 pub(crate) fn hides_content(command: &Command, origin: &Origin) -> bool {
     let (program, words) = (command.program.as_str(), command.args());
     if SEARCHERS.contains(&program) {
-        let args = Args::parse(words, SEARCH_OPTIONS);
+        let args = search_arguments(command);
         let pattern = args.value("-e --regexp").unwrap_or(args.operand(0));
         let stops_at_the_sign = !pattern
             .trim_end_matches('=')

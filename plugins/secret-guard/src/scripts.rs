@@ -1,8 +1,8 @@
 //! Interpreter one-liners that read a secret.
 
-use tenter_sdk::shell::Command;
 use tenter_sdk::shell::args::Args;
 use tenter_sdk::shell::script::FunctionCall;
+use tenter_sdk::shell::{Command, analyse_text};
 
 use crate::finding::{Findings, Origin};
 use crate::flow;
@@ -38,6 +38,15 @@ pub(crate) fn shown(command: &Command, namer: &Namer) -> Option<Origin> {
 
 /// Judges the commands that an interpreter's code starts.
 pub(crate) fn judge_started(command: &Command, namer: &Namer, findings: &mut Findings) {
+    if command.program.ends_with("awk") {
+        let started = command
+            .args()
+            .iter()
+            .flat_map(|word| word.text.split("system(\"").skip(1));
+        for text in started.filter_map(|rest| rest.split('"').next()) {
+            flow::follow(&analyse_text(text, &command.cwd.text), namer, findings);
+        }
+    }
     for call in command.script().iter().flat_map(|script| script.calls()) {
         if let Some(analysis) = call.started(&command.cwd.text) {
             flow::follow(&analysis, namer, findings);

@@ -26,8 +26,7 @@ const REMOTE_COPIERS: &[(&str, &[&str])] = &[
     ("docker", &["cp"]), ("podman", &["cp"]), ("kubectl", &["cp"]),
 ];
 
-const CURL_BODIES: &str =
-    "-d --data --data-binary --data-ascii --data-urlencode --data-raw --json -F --form --url-query";
+const CURL_BODIES: &str = "-d --data --data-binary --data-ascii --data-urlencode --data-raw --json -F --form --url-query -H --header";
 const UPLOADS: &str = "-T --upload-file --post-file --body-file";
 
 pub(crate) fn is_sender(command: &Command) -> bool {

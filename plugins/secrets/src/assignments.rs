@@ -86,7 +86,11 @@ fn literal(text: &[u8], start: usize, is_setting: bool) -> Option<Range<usize>> 
     };
     let value = &text[start..end];
 
-    let is_expression = matches!(text.get(end), Some(b'(' | b'[' | b'{' | b'<' | b':'));
+    // In `TOKEN: Uint32Array = ...`, this is the type.
+    let is_expression = matches!(
+        text[end..],
+        [b'(' | b'[' | b'{' | b'<' | b':', ..] | [b' ', b'=', ..]
+    );
     let is_path = [&b"./"[..], b"../", b"~/"]
         .iter()
         .any(|start| value.starts_with(start));
@@ -101,7 +105,9 @@ fn literal(text: &[u8], start: usize, is_setting: bool) -> Option<Range<usize>> 
             _ => has_digit && (is_quoted || is_setting),
         }
     } else {
-        let could_be_code = value.contains(&b'.') || value[0] == b'/';
+        let could_be_code = value.contains(&b'.')
+            || value[0] == b'/'
+            || !is_quoted && matches!(text.get(end), Some(b',' | b')'));
         is_setting && has_digit && value.iter().any(u8::is_ascii_alphabetic) && !could_be_code
     };
     is_secret.then_some(start..end)
@@ -118,7 +124,9 @@ fn looks_random(value: &[u8]) -> bool {
                 && before.is_ascii_digit() != after.is_ascii_digit()
         }
     });
-    turns.count() * 4 > value.len()
+    // A long value with digits is seldom an identifier, and chance may give it few turns.
+    let is_long = value.len() >= 20 && value.iter().any(u8::is_ascii_digit);
+    turns.count() * if is_long { 5 } else { 4 } > value.len()
 }
 
 fn ends_with_any(name: &[u8], endings: &[&str]) -> bool {

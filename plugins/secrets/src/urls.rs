@@ -19,6 +19,7 @@ pub(crate) fn password(text: &[u8], start: usize) -> Option<Found> {
     // Unlike `%s`, a percent-encoded first character is part of a real password.
     let is_encoded = matches!(password, [b'%', b'2'..=b'7', ..]);
     let is_example = password == user
+        || user.contains(&b'[')
         || is_stand_in(password) && !is_encoded
         || EXAMPLES
             .iter()
