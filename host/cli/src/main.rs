@@ -2,6 +2,7 @@
 
 mod commands;
 mod consent;
+mod lines;
 mod session;
 mod setup;
 mod ui;

@@ -1,7 +1,7 @@
 //! The terminal's styles. Colour follows `NO_COLOR`, and goes only to a terminal.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use tenter_runtime::Notice;
@@ -52,4 +52,62 @@ pub fn notices(notices: &[Notice]) {
         };
         let _ = writeln!(anstream::stderr(), "{} {notice}", paint(style, "tenter:"));
     }
+}
+
+/// Text from outside as one line, so that it cannot pass for further lines.
+pub fn one_line(text: &str) -> String {
+    let mut line = text::printable(text).replace('\n', "\\n");
+    text::shorten(&mut line, 1000);
+    line
+}
+
+/// Writes a labelled line of a card.
+pub fn row(out: &mut dyn Write, label: &str, value: &str) -> io::Result<()> {
+    writeln!(out, "  {} {value}", paint(DIM, format!("{label:8}")))
+}
+
+/// A number with its noun, such as `1 file` or `2 files`.
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Tells the user something that is no part of a command's result.
+pub fn note(message: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", paint(WARNING, message));
+}
+
+/// Writes aligned columns after a blank line, or nothing if there are no rows.
+pub fn table<const N: usize>(
+    out: &mut dyn Write,
+    headings: [&str; N],
+    rows: &[[String; N]],
+) -> io::Result<()> {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let headings = headings.map(|heading| paint(DIM, heading));
+    let lines = || std::iter::once(&headings).chain(rows);
+    let width = |cell: &String| {
+        anstream::adapter::strip_str(cell)
+            .flat_map(str::chars)
+            .count()
+    };
+    let widths: [usize; N] =
+        std::array::from_fn(|at| lines().map(|row| width(&row[at])).fold(0, usize::max));
+    writeln!(out)?;
+    lines().try_for_each(|row| {
+        let cells = row.iter().zip(widths);
+        let cells =
+            cells.map(|(cell, room)| format!("{cell}{}", " ".repeat(room + 2 - width(cell))));
+        writeln!(out, "{}", String::from_iter(cells).trim_end())
+    })
+}
+
+/// Does slow work behind a spinner, which shows only on a terminal.
+pub fn while_busy<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
+    let spinner = indicatif::ProgressBar::new_spinner().with_message(doing);
+    spinner.enable_steady_tick(std::time::Duration::from_millis(100));
+    let result = work();
+    spinner.finish_and_clear();
+    result
 }

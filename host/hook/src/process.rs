@@ -100,13 +100,14 @@ impl State {
                 record.project(request, || project_of(cwd))
             }
         };
-        let options = setup::options(
+        let mut options = setup::options(
             folders,
             project.clone(),
             plugins,
             Lifetime::OneShot,
             tenter.clone(),
         )?;
+        options.live = true;
         let judge = Judge::new(Host::open(options)?);
         // Finishing in here spares the time that it would take to drop the host and the runtime.
         Ok(setup::block_on(async {

@@ -180,9 +180,19 @@ pub struct Judgement {
     pub warnings: Vec<String>,
     /// Each handler's part, in the order asked.
     pub opinions: Vec<Opinion>,
+    /// The id that `tenter allow` takes, if the call is refused and a person may lift that.
+    pub allow_id: Option<String>,
 }
 
 impl Judgement {
+    /// A sentence that says how a person can lift this refusal, if one can.
+    pub fn allow_hint(&self) -> Option<String> {
+        let id = self.allow_id.as_ref()?;
+        Some(format!(
+            "The user can let this one call through by running `tenter allow {id}` in their own terminal."
+        ))
+    }
+
     /// The enforced rulings that have this verdict.
     pub fn rulings(&self, verdict: Verdict) -> impl Iterator<Item = (&Opinion, &Ruling)> {
         let enforced = self.opinions.iter().filter(|opinion| !opinion.observed);

@@ -5,10 +5,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use tenter_policy::{
-    Action, Answer, Deliberation, Event, Hook, Judgement, Moment, Opinion, Ruling,
+    Action, Answer, Deliberation, Event, Hook, Judgement, Moment, Opinion, Ruling, Verdict,
 };
 
-use crate::{Fault, Host, Plugin};
+use crate::log::{Log, Record};
+use crate::passes::Objection;
+use crate::subject::Subject;
+use crate::{Fault, Host, Passes, Plugin};
 
 /// A hook that is the embedder's own code. It joins the plugins' chain after them, and needs no grants.
 pub trait Handler: Send + Sync {
@@ -34,6 +37,18 @@ enum Judge<'a> {
     Fault(&'a Fault),
     Plugin(&'a Plugin),
     Native(&'a dyn Handler),
+}
+
+impl Judge<'_> {
+    /// Whether it bears this name, and no pass lifts its objections: it is the administrator's or
+    /// the embedder's.
+    fn is_firm(&self, name: &str) -> bool {
+        match self {
+            Judge::Fault(fault) => fault.managed && fault.name == name,
+            Judge::Plugin(plugin) => plugin.terms().managed && *plugin.name == *name,
+            Judge::Native(handler) => handler.name() == name,
+        }
+    }
 }
 
 impl Host {
@@ -62,17 +77,71 @@ impl Host {
             .map(|handler| Judge::Native(&**handler));
         let judges: Vec<Judge<'_>> = faults.chain(plugins).chain(natives).collect();
 
-        let mut deliberation = Deliberation::new(event.clone(), judges.len());
-        let mut subject = self.subject(event.clone());
+        let started = Instant::now();
+        let subject = self.subject(event.clone());
+        let mut judgement = self.deliberate(&subject, &judges, &[]).await;
+        // Events that nobody handles say nothing, but every call is kept for replay.
+        if !self.options().live || (judges.is_empty() && event.hook() != Hook::PreToolUse) {
+            return judgement;
+        }
+
+        let folders = &self.options().folders;
+        let mut record = Record::new(event, &judgement, started.elapsed());
+        if let Some(objections) = liftable(event, &judgement, &judges) {
+            match Passes::new(folders).present(&subject, &objections) {
+                Ok(refusal) => {
+                    if refusal.passed {
+                        // A denial cuts rewriting short, so what would run has yet to be judged.
+                        judgement = self.deliberate(&subject, &judges, &objections).await;
+                        let id = refusal.id();
+                        judgement
+                            .warnings
+                            .push(format!("Used the one-time pass {id}."));
+                        record.verdict = judgement.verdict;
+                    } else {
+                        judgement.allow_id = Some(refusal.id().to_owned());
+                    }
+                    record.refusal = Some(refusal);
+                }
+                Err(error) => judgement
+                    .warnings
+                    .push(format!("`tenter allow` is unavailable: {error}")),
+            }
+        }
+        if let Err(error) = Log::new(folders).append(&record) {
+            judgement
+                .warnings
+                .push(format!("The decision was not logged: {error}"));
+        }
+        judgement
+    }
+
+    /// Asks the judges in turn, and sets aside the objections that a person has `lifted`.
+    async fn deliberate(
+        &self,
+        subject: &Arc<Subject>,
+        judges: &[Judge<'_>],
+        lifted: &[Objection],
+    ) -> Judgement {
+        let mut deliberation = Deliberation::new(subject.event.clone(), judges.len());
+        let mut subject = subject.clone();
         while let Some(seat) = deliberation.next_seat() {
             if !is_same(&subject.event, deliberation.event()) {
                 subject = self.subject(deliberation.event().clone());
             }
-            let (opinion, context) = match judges[seat] {
+            let (mut opinion, context) = match judges[seat] {
                 Judge::Fault(fault) => (fault.opinion(), Vec::new()),
                 Judge::Plugin(plugin) => plugin.judge(self.machine(), &subject).await,
                 Judge::Native(handler) => ask(handler, &subject.event).await,
             };
+            for (_, rule) in lifted
+                .iter()
+                .filter(|(plugin, _)| *plugin == opinion.plugin)
+            {
+                opinion.rulings.retain(|ruling| {
+                    ruling.rule != *rule || ruling.action.verdict() < Verdict::Ask
+                });
+            }
             deliberation.record(opinion, context);
         }
         deliberation.finish()
@@ -82,6 +151,27 @@ impl Host {
     pub fn analyse(&self, event: &Event) -> tenter_shell::Analysis {
         self.subject(event.clone()).analysis().clone()
     }
+}
+
+/// The objections that a pass would lift, if the call is refused and that would change the verdict.
+fn liftable(event: &Event, judgement: &Judgement, judges: &[Judge<'_>]) -> Option<Vec<Objection>> {
+    if judgement.verdict < Verdict::Ask || event.hook() != Hook::PreToolUse {
+        return None;
+    }
+    let mut objections = Vec::new();
+    for (opinion, ruling) in judgement
+        .rulings(Verdict::Deny)
+        .chain(judgement.rulings(Verdict::Ask))
+    {
+        if !judges.iter().any(|judge| judge.is_firm(&opinion.plugin)) {
+            objections.push((opinion.plugin.clone(), ruling.rule.clone()));
+        } else if ruling.action.verdict() == judgement.verdict {
+            return None;
+        }
+    }
+    objections.sort();
+    objections.dedup();
+    Some(objections)
 }
 
 /// Whether a deliberation has left the event as it was, without comparing megabytes.

@@ -56,6 +56,15 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     })
 }
 
+/// Puts a file at `path` that all users can read, as atomically as [`write_atomically`]. A link that
+/// is there is replaced, not written through.
+pub fn replace_readably(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    publish(path, bytes, |file| {
+        platform::let_all_read(file)?;
+        file.sync_all()
+    })
+}
+
 /// Writes `bytes` beside `path`, lets `finish` see the file, and renames it into place.
 pub(crate) fn publish(
     path: &Path,

@@ -29,6 +29,9 @@ pub struct Options {
     pub overrides: Config,
     /// The folders and the project that plugins are shown and granted, if not the real ones.
     pub pretend: Option<(Folders, PathBuf)>,
+    /// Whether an agent acts on the verdicts. Each is then written to the [log](crate::log), and
+    /// a person can lift a refusal with one of the [`Passes`](crate::Passes).
+    pub live: bool,
     /// How long the host will live.
     pub lifetime: Lifetime,
     /// Where plugins are compiled.
@@ -53,6 +56,7 @@ impl Options {
             only: Vec::new(),
             overrides: Config::default(),
             pretend: None,
+            live: false,
             lifetime: Lifetime::Resident,
             compiler: Compiler::InProcess,
             read_link: Arc::new(|path| path.read_link().ok()),

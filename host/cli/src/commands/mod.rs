@@ -1,7 +1,9 @@
 //! One module for each subcommand.
 
+mod allow;
 mod check;
 mod hook;
+mod log;
 pub mod plugin;
 mod test;
 mod trust;
@@ -15,6 +17,13 @@ pub enum Command {
     Check(check::Args),
     /// Judge one event from another agent: its JSON in, its dialect out
     Hook(hook::Args),
+    /// List, inspect, install and configure plugins
+    #[command(subcommand)]
+    Plugin(plugin::Command),
+    /// Filter, follow and sum up the decision log
+    Log(log::Args),
+    /// Let one refused call through, once
+    Allow(allow::Args),
     /// Review a project's plugins and settings, and let them do more than tighten
     Trust(trust::Args),
     /// Run case files against plugins, with nothing at risk
@@ -29,6 +38,9 @@ impl Command {
         match self {
             Command::Check(args) => check::run(&args),
             Command::Hook(args) => hook::run(args),
+            Command::Plugin(command) => command.run(),
+            Command::Log(args) => log::run(&args),
+            Command::Allow(args) => allow::run(&args),
             Command::Trust(args) => trust::run(&args),
             Command::Test(args) => test::run(&args),
             Command::Compile => {

@@ -144,6 +144,7 @@ impl Args {
     pub fn options(&self) -> anyhow::Result<Options> {
         let mut host_options = self.plugins.options(Lifetime::Resident)?;
         host_options.reserved_tools = tenter_agent::reserved_tool_names();
+        host_options.live = true;
         let mut options = Options::new(Host::open(host_options)?);
         options.cwd = setup::cwd()?;
         options.output_schema.clone_from(&self.json_schema);

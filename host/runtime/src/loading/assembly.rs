@@ -58,6 +58,7 @@ impl Loader {
                     path,
                     message,
                     observed: false,
+                    managed: false,
                 });
             };
             Trust::load(&options.folders, &options.project)
@@ -97,6 +98,7 @@ impl Loader {
             self.admit(candidate, &configs, &last_code, &mut roster);
         }
         offer_tools(&options, &mut roster);
+        roster.configs = configs;
         self.seen = (settled && !self.finder.should_retry).then_some(survey);
         roster
     }
@@ -132,6 +134,7 @@ impl Loader {
                     path,
                     message,
                     observed,
+                    managed: terms.managed,
                 });
             }
         };

@@ -125,6 +125,7 @@ impl Finder {
                     path,
                     message,
                     observed: false,
+                    managed: shelf.layer == Layer::System,
                 });
                 return Vec::new();
             }

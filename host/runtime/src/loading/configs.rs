@@ -11,6 +11,7 @@ use crate::{Options, Trust, files};
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
 /// The configurations, in the order in which they apply.
+#[derive(Default)]
 pub(super) struct Configs(Vec<File>);
 
 struct File {
@@ -78,6 +79,7 @@ impl Configs {
                         path.display()
                     ),
                     observed: false,
+                    managed: layer == Layer::System,
                 }),
             }
         }
@@ -92,18 +94,19 @@ impl Configs {
 
     /// The terms for the plugin of this name in layer `home`.
     pub(super) fn terms(&self, name: &str, home: Layer, standing: Standing) -> Terms {
-        let sources: Vec<Source<'_>> = self
-            .0
-            .iter()
-            .filter_map(|file| {
-                Some(Source {
-                    layer: file.layer,
-                    table: file.config.plugin.get(name)?,
-                    trusted: file.trusted,
-                })
+        Terms::settle(home, standing, &self.sources(name))
+    }
+
+    /// Every table for the plugin of this name.
+    pub(super) fn sources(&self, name: &str) -> Vec<Source<'_>> {
+        let sources = self.0.iter().filter_map(|file| {
+            Some(Source {
+                layer: file.layer,
+                table: file.config.plugin.get(name)?,
+                trusted: file.trusted,
             })
-            .collect();
-        Terms::settle(home, standing, &sources)
+        });
+        sources.collect()
     }
 
     /// The files that have a table for this plugin, for a message.

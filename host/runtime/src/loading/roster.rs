@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tenter_policy::{Action, Layer, Opinion, Ruling};
+use tenter_policy::{Action, Layer, Opinion, Ruling, Source};
 
+use super::configs::Configs;
 use crate::{Plugin, PluginTool};
 
 /// Everything that a host has loaded. A reload swaps the whole value.
@@ -20,6 +21,14 @@ pub struct Roster {
     pub faults: Vec<Fault>,
     /// What the user should know, though it blocks nothing. Each names its mend.
     pub problems: Vec<String>,
+    pub(super) configs: Configs,
+}
+
+impl Roster {
+    /// Every layer's table for the plugin of this name, in the order in which they apply.
+    pub fn sources(&self, name: &str) -> Vec<Source<'_>> {
+        self.configs.sources(name)
+    }
 }
 
 /// A plugin that never loaded, or a broken configuration.
@@ -35,6 +44,8 @@ pub struct Fault {
     pub message: String,
     /// Whether the plugin is only observed, so that its fault blocks nothing.
     pub observed: bool,
+    /// Whether it is the administrator's, so that no pass lifts it.
+    pub managed: bool,
 }
 
 impl Fault {

@@ -26,6 +26,18 @@ pub(crate) fn open_without_blocking(path: &Path) -> io::Result<File> {
         .open(path)
 }
 
+pub(crate) fn open_private_for_append(path: &Path) -> io::Result<File> {
+    File::options()
+        .create(true)
+        .append(true)
+        .mode(0o600)
+        .open(path)
+}
+
+pub(crate) fn let_all_read(file: &File) -> io::Result<()> {
+    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))
+}
+
 pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
 }

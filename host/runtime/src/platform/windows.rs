@@ -17,6 +17,20 @@ pub(crate) fn open_without_blocking(path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
+pub(crate) fn open_private_for_append(path: &Path) -> io::Result<File> {
+    // Only a file that is open for reading or writing can be locked.
+    File::options()
+        .create(true)
+        .read(true)
+        .append(true)
+        .open(path)
+}
+
+/// A new file inherits its folder's access list.
+pub(crate) fn let_all_read(_file: &File) -> io::Result<()> {
+    Ok(())
+}
+
 pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }

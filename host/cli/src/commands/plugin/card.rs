@@ -5,19 +5,7 @@ use std::io::{self, Write};
 use anstyle::Style;
 use tenter_runtime::policy::{Grants, Manifest, Matcher, text};
 
-use crate::ui::{BAD, BOLD, DIM, WARNING, paint};
-
-/// Text from a manifest or a file's name as one line, so that it cannot pass for further lines.
-pub fn one_line(text: &str) -> String {
-    let mut line = text::printable(text).replace('\n', "\\n");
-    text::shorten(&mut line, 1000);
-    line
-}
-
-/// Writes a labelled line of a card.
-pub fn row(out: &mut dyn Write, label: &str, value: &str) -> io::Result<()> {
-    writeln!(out, "  {} {value}", paint(DIM, format!("{label:8}")))
-}
+use crate::ui::{BAD, BOLD, WARNING, one_line, paint, row};
 
 /// Writes its name, what it sees, what it offers and what it wants.
 pub fn write(out: &mut dyn Write, manifest: &Manifest) -> io::Result<()> {

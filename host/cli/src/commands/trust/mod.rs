@@ -13,7 +13,7 @@ use tenter_runtime::{Lifetime, Options, Trust};
 
 use crate::consent::Consent;
 use crate::setup::PluginArgs;
-use crate::ui::{DIM, paint};
+use crate::ui::{self, DIM, paint};
 use dossier::{Dossier, Status};
 use review::Review;
 
@@ -126,5 +126,5 @@ fn withdraw(consent: Consent, options: &Options, trust: &mut Trust) -> anyhow::R
 }
 
 fn count_files(count: usize) -> String {
-    format!("{count} file{}", if count == 1 { "" } else { "s" })
+    ui::count(count as u64, "file")
 }

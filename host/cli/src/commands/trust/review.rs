@@ -10,8 +10,8 @@ use tenter_runtime::policy::Manifest;
 use tenter_runtime::{Options, Trust};
 
 use super::dossier::{Content, Dossier, Exhibit, Status};
-use crate::commands::plugin::card::{self, one_line};
-use crate::ui::{BAD, BOLD, DIM, GOOD, WARNING, paint};
+use crate::commands::plugin::card;
+use crate::ui::{BAD, BOLD, DIM, GOOD, WARNING, one_line, paint};
 
 /// Each file, and for a plugin what it says of itself.
 pub struct Review<'a>(Vec<(&'a Exhibit, Option<Result<Manifest, String>>)>);
