@@ -3,6 +3,7 @@
 mod harness;
 
 mod bundled;
+mod case_files;
 mod check;
 #[cfg(unix)]
 mod demo;

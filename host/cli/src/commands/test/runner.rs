@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use serde::Serialize;
 use tenter_runtime::policy::{Config, Event, Layer, Mode, Session};
-use tenter_runtime::{Host, Options};
+use tenter_runtime::{Host, Options, Roster};
 
 use super::case::{Case, Step, Suite};
 use super::expect::{self, Mismatch};
@@ -38,22 +38,11 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(mut options: Options) -> anyhow::Result<Runner> {
-        let stage = Arc::new(Stage::default());
+        let stage = Stage::new()?;
         stage.install(&mut options);
         let host = Host::open(options.clone())?;
         let roster = host.roster();
-        let known = |name: &String| {
-            roster.dormant.contains(&name.as_str())
-                || roster.plugins.iter().any(|plugin| *plugin.name == **name)
-        };
-        if let Some(name) = options
-            .only
-            .iter()
-            .find(|name| !known(name))
-            .filter(|_| roster.faults.is_empty())
-        {
-            bail!("no plugin is called {name}; `tenter plugin list` shows the names");
-        }
+        ensure_known(&roster, &options.only)?;
         for name in &options.only {
             let table = options.overrides.plugin.entry(name.clone()).or_default();
             (table.enabled, table.mode) = (Some(true), Some(Mode::Enforce));
@@ -101,7 +90,9 @@ impl Runner {
         let Some(last) = suite.cases.iter().rposition(&chosen) else {
             return Ok(Vec::new());
         };
-        let host = self.host_for(&suite.config)?;
+        let host = self
+            .host_for(&suite.config)
+            .with_context(|| suite.path.display().to_string())?;
         if let Some(fault) = host.roster().faults.first() {
             bail!("{}: {}", suite.path.display(), fault.message);
         }
@@ -137,6 +128,7 @@ impl Runner {
         if config.plugin.is_empty() {
             return Ok(self.host.clone());
         }
+        ensure_known(&self.host.roster(), config.plugin.keys())?;
         let mut options = Options::clone(self.host.options());
         for (name, table) in &config.plugin {
             let mut table = table.clone();
@@ -191,5 +183,28 @@ impl Runner {
                 ),
             },
         }
+    }
+}
+
+fn ensure_known<'a>(
+    roster: &Roster,
+    names: impl IntoIterator<Item = &'a String>,
+) -> anyhow::Result<()> {
+    let loaded = roster
+        .plugins
+        .iter()
+        .map(|plugin| &*plugin.name)
+        .chain(roster.dormant.iter().copied());
+    let known: BTreeSet<&str> = loaded.collect();
+    match names
+        .into_iter()
+        .find(|name| !known.contains(name.as_str()))
+    {
+        // A plugin that did not load has no name yet, and its fault is the better message.
+        Some(name) if roster.faults.is_empty() => bail!(
+            "no plugin is called {name}; there are: {}",
+            Vec::from_iter(known).join(", ")
+        ),
+        _ => Ok(()),
     }
 }
