@@ -2,6 +2,8 @@
 CARGO ?= cargo
 GUEST := --profile guest --target wasm32-wasip2
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
+# Loading shared libraries would be a quarter of a hook's time. The result is still position-independent.
+STATIC := $(if $(filter Linux,$(shell uname)),-C target-feature=+crt-static)
 RUST_EXAMPLES := no-sudo-rust inventory no-console-log
 ARCHIVE = tenter-$(shell dist/tenter --version | cut -d' ' -f2)-$(shell rustc --print host-tuple)
 
@@ -23,13 +25,14 @@ lint: wasm-target
 HOST_CRATES = $(shell sed -n '2s/^name = "\(.*\)"/\1/p' -s host/*/Cargo.toml)
 
 dist: build ## dist/tenter, the Rust examples and an archive
-	tar -czf dist/$(ARCHIVE).tar.gz README.md -C dist tenter examples
+	tar -czf dist/$(ARCHIVE).tar.gz README.md LICENSE -C dist tenter tenter-hook examples
 
 build: wasm-target
 	$(CARGO) build --release
+	$(CARGO) rustc --profile hook --package tenter-hook --bin tenter-hook --features slim -- $(STATIC)
 	$(CARGO) build $(GUEST) $(addprefix --package=,$(RUST_EXAMPLES))
 	mkdir -p dist/examples
-	install $(TARGET_DIR)/release/tenter dist/
+	install $(TARGET_DIR)/release/tenter $(TARGET_DIR)/hook/tenter-hook dist/
 	for name in $(RUST_EXAMPLES); do \
 	  cp $(TARGET_DIR)/wasm32-wasip2/guest/$$(echo $$name | tr - _).wasm dist/examples/$$name.wasm || exit; \
 	done

@@ -1,9 +1,11 @@
 //! A whole hook process: one payload in, and one answer out whatever goes wrong.
 
+use std::convert::Infallible;
 use std::error::Error;
 use std::io::{self, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{env, process, thread};
@@ -37,6 +39,8 @@ pub struct Invocation {
     pub deadline: Option<Duration>,
     /// The `tenter` program, which compiles plugins.
     pub tenter: PathBuf,
+    /// Whether this process lacks an HTTP client, and so leaves to `tenter hook` what may need one.
+    pub slim: bool,
 }
 
 /// How long Tenter may take over this request.
@@ -86,7 +90,6 @@ impl State {
         let payload =
             read_payload().map_err(|error| format!("cannot read standard input: {error}"))?;
         let request = self.request.get_or_init(|| Request::read(&payload, hints));
-        drop(payload);
         if request.is_foreign() {
             return Ok(Reply::default());
         }
@@ -109,6 +112,12 @@ impl State {
         )?;
         options.live = true;
         let judge = Judge::new(Host::open(options)?);
+        let host = Host::open(options)?;
+        if self.invocation.slim && may_send(&host, request) {
+            match hand_over(tenter, &payload)? {}
+        }
+        drop(payload);
+        let judge = Judge::new(host);
         // Finishing in here spares the time that it would take to drop the host and the runtime.
         Ok(setup::block_on(async {
             finish(&judge.answer(request, &record, project).await)
@@ -161,6 +170,43 @@ fn starting_folder(request: &Request) -> Option<PathBuf> {
         .map(PathBuf::from)
         .or_else(|| request.workspace().map(PathBuf::from));
     folder.filter(|folder| folder.is_absolute())
+}
+
+/// Whether a plugin that handles this kind of request is granted a host.
+fn may_send(host: &Host, request: &Request) -> bool {
+    host.roster().plugins.iter().any(|plugin| {
+        !plugin.terms().grants.http.is_empty()
+            && request
+                .hook()
+                .is_some_and(|hook| plugin.manifest().hooks.contains_key(&hook))
+    })
+}
+
+/// Lets `tenter hook` judge the payload, and answers as it does.
+fn hand_over(tenter: &Path, payload: &[u8]) -> Result<Infallible, Box<dyn Error>> {
+    let mut command = Command::new(tenter);
+    command.arg("hook").args(env::args_os().skip(1));
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(|error| format!("cannot run {}: {error}", tenter.display()))?;
+    child
+        .stdin
+        .take()
+        .ok_or("its input is closed")?
+        .write_all(payload)?;
+    let output = child.wait_with_output()?;
+    let Some(code @ (0 | DENIED)) = output.status.code() else {
+        return Err(format!("`tenter hook` failed ({})", output.status).into());
+    };
+    let mut stdout = io::stdout().lock();
+    stdout
+        .write_all(&output.stdout)
+        .and_then(|()| stdout.flush())?;
+    let _ = io::stderr().write_all(&output.stderr);
+    process::exit(code)
 }
 
 fn finish(reply: &Reply) -> ! {

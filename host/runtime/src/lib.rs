@@ -20,6 +20,15 @@
 //! # }
 //! ```
 
+#![cfg_attr(
+    not(feature = "full"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "what only compiling and sending need"
+    )
+)]
+
 mod builds;
 mod capabilities;
 mod dispatch;

@@ -43,5 +43,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         deadline: args.deadline.map(Duration::from_secs),
         // Only a new plugin needs it, and that one's fault then says what is missing.
         tenter: env::current_exe().unwrap_or_else(|_| "tenter".into()),
+        slim: false,
     })
 }

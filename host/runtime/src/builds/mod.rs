@@ -4,6 +4,7 @@
 //! [`Job`], which a [`Compiler`] can run in a process of its own.
 
 mod compiler;
+#[cfg_attr(not(feature = "full"), path = "no_job.rs")]
 mod job;
 mod store;
 

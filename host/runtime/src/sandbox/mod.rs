@@ -2,6 +2,7 @@
 
 pub(crate) mod bindings;
 mod call;
+mod engine;
 mod exports;
 mod guest;
 mod imports;

@@ -10,7 +10,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{bail, ensure};
+use anyhow::{anyhow, bail, ensure};
 use tenter_runtime::{Bundle, Folders, Lifetime};
 
 use crate::setup::{self, PluginArgs};
@@ -136,7 +136,7 @@ fn case_files(paths: &[PathBuf], project: &Path) -> anyhow::Result<Vec<PathBuf>>
             .follow_links(true)
             .sort_by_file_name()
     }) {
-        let entry = entry?;
+        let entry = entry.map_err(|error| anyhow!("cannot read the cases: {error}"))?;
         let name = entry.file_name().to_string_lossy();
         let is_case_file =
             name.ends_with(".toml") && !name.starts_with('.') && name != Folders::CONFIG;

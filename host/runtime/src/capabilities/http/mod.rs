@@ -2,6 +2,7 @@
 
 mod credentials;
 mod host;
+#[cfg_attr(not(feature = "full"), path = "no_transport.rs")]
 mod transport;
 
 use std::sync::Arc;
@@ -9,9 +10,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use http::Method;
 use http::header::{self, HeaderMap, HeaderName, HeaderValue};
-use reqwest::Url;
 use tenter_policy::{Destination, Refusal};
 use tokio::sync::Semaphore;
+use url::Url;
 use wasmtime_wasi_http::DEFAULT_FORBIDDEN_HEADERS;
 
 use super::{HttpRequest, HttpResponse, Refusals};
@@ -37,6 +38,14 @@ enum Fault {
     Invalid(String),
     #[error("{0}")]
     Failed(String),
+}
+
+/// A request that has passed the gate.
+struct Outgoing {
+    method: Method,
+    url: Url,
+    headers: HeaderMap,
+    body: Vec<u8>,
 }
 
 /// One call's way to the network.
@@ -97,11 +106,14 @@ impl Gate {
         if let Some(refusal) = refusal.filter(|_| addresses.is_empty()) {
             return Err(self.refuse(&to, &refusal));
         }
-        let outgoing = transport::client(&to, &addresses)?
-            .request(method, url.clone())
-            .headers(headers)
-            .body(request.body);
-        let mut response = transport::exchange(outgoing, |bytes| self.count(bytes)).await?;
+        let outgoing = Outgoing {
+            method,
+            url: url.clone(),
+            headers,
+            body: request.body,
+        };
+        let mut response =
+            transport::exchange(&to, &addresses, outgoing, |bytes| self.count(bytes)).await?;
         secrets.hide_in(&mut response)?;
         Ok(response)
     }

@@ -5,12 +5,12 @@ use std::error::Error;
 use std::net::SocketAddr;
 use std::sync::{Arc, LazyLock};
 
-use reqwest::{Client, RequestBuilder, redirect};
+use reqwest::{Client, redirect};
 use rustls::{ClientConfig, ConfigBuilder, RootCertStore, WantsVerifier};
 use rustls_platform_verifier::BuilderVerifierExt;
 use tenter_policy::Destination;
 
-use super::{Fault, HttpResponse, pairs};
+use super::{Fault, HttpResponse, Outgoing, pairs};
 
 /// Reading the system's certificates is slow, so it is done once, and only for `https`.
 static TLS: LazyLock<Result<ClientConfig, rustls::Error>> = LazyLock::new(|| {
@@ -26,7 +26,7 @@ pub(super) async fn resolve(to: &Destination<'_>) -> Result<Vec<SocketAddr>, Fau
         .map_err(|error| Fault::Failed(format!("cannot look up {}: {error}", to.host)))
 }
 
-pub(super) fn client(to: &Destination<'_>, addresses: &[SocketAddr]) -> Result<Client, Fault> {
+fn client(to: &Destination<'_>, addresses: &[SocketAddr]) -> Result<Client, Fault> {
     let unused = |builder: ConfigBuilder<_, WantsVerifier>| {
         ConfigBuilder::<ClientConfig, _>::with_root_certificates(builder, RootCertStore::empty())
             .with_no_client_auth()
@@ -48,9 +48,20 @@ pub(super) fn client(to: &Destination<'_>, addresses: &[SocketAddr]) -> Result<C
 
 /// Sends a request and reads its response, letting `count` refuse each further piece of the body.
 pub(super) async fn exchange(
-    request: RequestBuilder,
+    to: &Destination<'_>,
+    addresses: &[SocketAddr],
+    Outgoing {
+        method,
+        url,
+        headers,
+        body,
+    }: Outgoing,
     count: impl Fn(usize) -> Result<(), Fault>,
 ) -> Result<HttpResponse, Fault> {
+    let request = client(to, addresses)?
+        .request(method, url)
+        .headers(headers)
+        .body(body);
     let mut response = request.send().await.map_err(failed)?;
     let mut body = Vec::new();
     while let Some(piece) = response.chunk().await.map_err(failed)? {
