@@ -9,7 +9,6 @@ mod rule;
 
 use std::collections::BTreeMap;
 
-use tenter_sdk::shell::GapKind;
 use tenter_sdk::{Call, Matcher, Plugin, Result, Verdict};
 
 use crate::rule::{Level, Rule, Scene};
@@ -39,11 +38,7 @@ fn judge(call: &Call) -> Result<Vec<Verdict>> {
         .iter()
         .filter_map(|(id, rule)| Some(rule.verdict(id, &refusing::part(rule, &scene)?)));
     let mut verdicts: Vec<Verdict> = refusals.collect();
-    let unread = call
-        .shell()
-        .gaps
-        .iter()
-        .find(|gap| gap.kind != GapKind::UnknownCode);
+    let unread = call.shell().unread();
     if let (Some(gap), [_, ..]) = (unread, refusing.as_slice()) {
         let reason = format!(
             "`{}` cannot be checked against the rules: {}. Write it more simply.",

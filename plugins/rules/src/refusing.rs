@@ -1,8 +1,9 @@
 //! Where a rule that asks or denies applies.
 
 use tenter_sdk::Kind;
-use tenter_sdk::shell::changes::Effect;
-use tenter_sdk::shell::{Command, Input, Place};
+use tenter_sdk::glob::{self, Position};
+use tenter_sdk::shell::changes::{Change, Effect};
+use tenter_sdk::shell::{Command, Input, Place, WordKind};
 
 use crate::rule::{Access, Rule, Scene, is_given, word_fits};
 
@@ -51,11 +52,11 @@ fn fits(pattern: &str, command: &Command) -> bool {
     for pair in command
         .words
         .windows(2)
-        .filter(|pair| !pair[1].text.starts_with(['-', '+']))
+        .filter(|pair| !pair[1].text.starts_with('-'))
     {
         match operands.get(found) {
             Some(operand) if word_fits(operand, &pair[1].text) => found += 1,
-            _ if found > 0 || pair[0].text.starts_with('-') => {}
+            _ if found > 0 || pair[0].text.starts_with('-') || pair[1].text.starts_with('+') => {}
             _ => break,
         }
     }
@@ -70,8 +71,7 @@ fn touches(rule: &Rule, command: &Command, scene: &Scene) -> bool {
     let is_changed = || {
         changes.iter().any(|change| {
             command.path_of(&change.path).is_some_and(|path| {
-                covers(rule, &path, scene)
-                    || change.effect == Effect::Remove && is_above(rule, &path, scene)
+                covers(rule, &path, scene) || reaches(rule, change, &path, scene)
             })
         })
     };
@@ -104,25 +104,25 @@ fn covers(rule: &Rule, path: &str, scene: &Scene) -> bool {
             .iter()
             .map(|pattern| pattern.trim_end_matches("/**"));
         rule.covers(path, &scene.session)
-            || patterns.any(|pattern| tenter_sdk::glob::covers(pattern, path, &scene.session))
+            || patterns.any(|pattern| glob::covers(pattern, path, &scene.session))
     };
     scene.both(path).iter().any(is_covered)
 }
 
-/// Whether `path` is a folder that a pattern leads through.
-fn is_above(rule: &Rule, path: &str, scene: &Scene) -> bool {
+/// Whether a change gets at a ruled path by a pattern of its own, or by removing a folder above it.
+fn reaches(rule: &Rule, change: &Change, path: &str, scene: &Scene) -> bool {
     let session = &scene.session;
-    rule.paths
-        .iter()
-        .filter(|pattern| pattern.contains('/'))
-        .any(|pattern| {
-            let absolute = match pattern.strip_prefix("~/") {
-                Some(rest) => format!("{}/{rest}", session.home),
-                None if pattern.starts_with('/') => pattern.clone(),
-                None => format!("{}/{pattern}", session.project),
-            };
-            absolute
-                .strip_prefix(path)
-                .is_some_and(|rest| rest.starts_with('/'))
-        })
+    rule.paths.iter().any(|pattern| {
+        let pattern = pattern.trim_end_matches("/**");
+        let ruled = match pattern.strip_prefix("~/") {
+            Some(rest) => format!("{}/{rest}", session.home),
+            None if pattern.starts_with('/') => pattern.to_owned(),
+            None => format!("{}/{pattern}", session.project),
+        };
+        match glob::position(path, change.word.kind == WordKind::Glob, &ruled) {
+            Position::Within => true,
+            Position::Above => change.effect == Effect::Remove,
+            Position::Apart => false,
+        }
+    })
 }

@@ -13,10 +13,11 @@ pub(crate) enum Rule {
     UnknownUse,
     Print,
     Variable,
+    Unreadable,
 }
 
 impl Rule {
-    pub(crate) const ALL: [Rule; 7] = [
+    pub(crate) const ALL: [Rule; 8] = [
         Rule::Read,
         Rule::Search,
         Rule::Send,
@@ -24,6 +25,7 @@ impl Rule {
         Rule::UnknownUse,
         Rule::Print,
         Rule::Variable,
+        Rule::Unreadable,
     ];
 
     pub(crate) fn id(self) -> &'static str {
@@ -35,6 +37,7 @@ impl Rule {
             Rule::UnknownUse => "unknown-use",
             Rule::Print => "print",
             Rule::Variable => "variable",
+            Rule::Unreadable => "unreadable",
         }
     }
 
@@ -47,6 +50,7 @@ impl Rule {
             Rule::UnknownUse => {
                 "Handing a credential file from outside the project to an unknown program"
             }
+            Rule::Unreadable => "A command that cannot be analysed, and names a credential file",
             Rule::Print => "A tool that prints a stored credential",
             Rule::Variable => "Printing a variable that is named as a secret",
         }
@@ -117,6 +121,7 @@ fn verdict(rule: Rule, part: &str, origin: &Origin) -> Verdict {
             "make an unguarded copy of",
             "Leave it out, or use it where it is.",
         ),
+        Rule::Unreadable => ("be run unchecked, and names", "Write it more simply."),
         Rule::UnknownUse => (
             "hand a program",
             "If it has an option for such a file, use that.",
@@ -130,7 +135,7 @@ fn verdict(rule: Rule, part: &str, origin: &Origin) -> Verdict {
     let reason = format!("`{part}` would {does} {secret}. {instead}");
     match rule {
         Rule::Read | Rule::Search | Rule::Send => Verdict::deny(rule.id(), reason),
-        Rule::Copy | Rule::UnknownUse | Rule::Print | Rule::Variable => {
+        Rule::Copy | Rule::Unreadable | Rule::UnknownUse | Rule::Print | Rule::Variable => {
             Verdict::ask(rule.id(), reason)
         }
     }

@@ -12,8 +12,9 @@ mod tools;
 mod transfers;
 
 use tenter_sdk::{Call, Kind, Plugin, Verdict};
+use tenter_sensitive_paths::secret_file;
 
-use crate::finding::{Findings, Rule};
+use crate::finding::{Findings, Origin, Rule};
 use crate::naming::Namer;
 
 tenter_sdk::plugin!(
@@ -37,8 +38,28 @@ fn judge(call: &Call) -> Vec<Verdict> {
     let namer = Namer::new(call);
     let mut findings = Findings::default();
     match call.kind {
-        Kind::Shell => flow::follow(call.shell(), &namer, &mut findings),
+        Kind::Shell => {
+            flow::follow(call.shell(), &namer, &mut findings);
+            judge_unread(call, &mut findings);
+        }
         _ => tools::judge(call, &namer, &mut findings),
     }
     findings.into_verdicts()
+}
+
+/// Of a command that cannot be analysed, only its words are known.
+fn judge_unread(call: &Call, findings: &mut Findings) {
+    let Some(gap) = call.shell().unread() else {
+        return;
+    };
+    let text = call.command().unwrap_or_default();
+    let mut words =
+        text.split(|letter: char| letter.is_whitespace() || "\"'`;|&<>()=@".contains(letter));
+    if let Some((word, file)) = words.find_map(|word| Some((word, secret_file(word)?))) {
+        findings.add(
+            Rule::Unreadable,
+            &gap.source,
+            &Origin::new(word, Some(file), Rule::Read),
+        );
+    }
 }

@@ -10,15 +10,17 @@ pub(crate) enum Rule {
     AgentSettings,
     Loosen,
     HooksOff,
+    Unreadable,
 }
 
 impl Rule {
-    pub(crate) const ALL: [Rule; 5] = [
+    pub(crate) const ALL: [Rule; 6] = [
         Rule::OwnFiles,
         Rule::Binary,
         Rule::AgentSettings,
         Rule::Loosen,
         Rule::HooksOff,
+        Rule::Unreadable,
     ];
 
     pub(crate) fn id(self) -> &'static str {
@@ -28,6 +30,7 @@ impl Rule {
             Rule::AgentSettings => "agent-settings",
             Rule::Loosen => "loosen",
             Rule::HooksOff => "hooks-off",
+            Rule::Unreadable => "unreadable",
         }
     }
 
@@ -38,6 +41,9 @@ impl Rule {
             Rule::AgentSettings => "Changing an agent's hooks or the settings that wire them in",
             Rule::Loosen => "Tenter's own commands that loosen what is guarded",
             Rule::HooksOff => "Starting an agent with its hooks off",
+            Rule::Unreadable => {
+                "A command that cannot be analysed, and names Tenter or an agent's settings"
+            }
         }
     }
 
@@ -48,6 +54,7 @@ impl Rule {
             Rule::AgentSettings => "would change the settings that run an agent's hooks",
             Rule::Loosen => "would change what Tenter guards",
             Rule::HooksOff => "would run an agent without its hooks",
+            Rule::Unreadable => "cannot be analysed, and may change the guards",
         }
     }
 }

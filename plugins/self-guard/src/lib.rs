@@ -8,6 +8,7 @@ mod scripts;
 use tenter_sdk::shell::changes::Effect;
 use tenter_sdk::shell::{Analysis, Command, Place, WordKind, analyse_text};
 use tenter_sdk::{Call, Kind, Plugin, Verdict};
+use tenter_sensitive_paths::AGENT_SETTINGS;
 
 use crate::finding::{Findings, Rule};
 use crate::places::Places;
@@ -42,10 +43,21 @@ fn judge(call: &Call) -> Vec<Verdict> {
     let mut findings = Findings::default();
     if call.kind == Kind::Shell {
         judge_shell(call.shell(), &places, &mut findings);
+        judge_unread(call, &mut findings);
     } else {
         judge_tool(call, &places, &mut findings);
     }
     findings.into_verdicts()
+}
+
+/// Of a command that cannot be analysed, only its text is known.
+fn judge_unread(call: &Call, findings: &mut Findings) {
+    if let Some(gap) = call.shell().unread() {
+        let text = call.command().unwrap_or_default();
+        if text.contains("tenter") || AGENT_SETTINGS.iter().any(|file| text.contains(file)) {
+            findings.add(Rule::Unreadable, &gap.source, "");
+        }
+    }
 }
 
 fn judge_tool(call: &Call, places: &Places, findings: &mut Findings) {

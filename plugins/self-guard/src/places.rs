@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
+use tenter_sdk::Call;
+use tenter_sdk::glob::{self, Position};
 use tenter_sdk::shell::changes::Effect;
-use tenter_sdk::{Call, glob};
 use tenter_sensitive_paths::{AGENT_SETTINGS, is_agent_folder, is_agent_settings};
 
 use crate::finding::Rule;
@@ -48,7 +49,11 @@ impl<'a> Places<'a> {
         let folded = fold(path);
         // What `find` gives for all that is in a folder.
         let path = folded.strip_suffix("/**").unwrap_or(&folded);
-        let reaches = |kept: &String| reaches(path, is_glob, kept, effect);
+        let reaches = |kept: &String| match glob::position(path, is_glob, kept) {
+            Position::Within => true,
+            Position::Above => effect == Effect::Remove,
+            Position::Apart => false,
+        };
         let own = self.own.get_or_init(|| {
             tenter_sdk::own_folders()
                 .iter()
@@ -100,20 +105,4 @@ fn fold(path: &str) -> String {
 fn is_binary(path: &str) -> bool {
     let path = path.strip_suffix(".exe").unwrap_or(path);
     path.ends_with("/bin/tenter") || path.ends_with("/bin/tenter-hook")
-}
-
-/// Whether a change to `path` is one to `kept`: at it, inside it, or by taking away a folder above.
-fn reaches(path: &str, is_glob: bool, kept: &str, effect: Effect) -> bool {
-    let mut parts = path.split('/');
-    for wanted in kept.split('/') {
-        let Some(part) = parts.next() else {
-            return effect == Effect::Remove;
-        };
-        let fits =
-            part == wanted || is_glob && part != "**" && glob::matches_in_shell(part, wanted);
-        if !fits {
-            return false;
-        }
-    }
-    true
 }

@@ -40,3 +40,29 @@ pub fn covers(pattern: &str, path: &str, session: &Session) -> bool {
     };
     rest.is_some_and(|rest| matches(&pattern, rest) || matches(&(pattern + "/**"), rest))
 }
+
+/// Where one path lies with respect to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Position {
+    /// It is the other, or is inside it.
+    Within,
+    /// It is a folder that holds the other.
+    Above,
+    /// Neither.
+    Apart,
+}
+
+/// Where `path` lies with respect to `other`. Both are absolute. If `path` is a shell's pattern, it
+/// lies wherever it could lead, short of a `**`.
+pub fn position(path: &str, is_pattern: bool, other: &str) -> Position {
+    let mut parts = path.trim_end_matches('/').split('/');
+    for wanted in other.split('/') {
+        let Some(part) = parts.next() else {
+            return Position::Above;
+        };
+        if !(part == wanted || is_pattern && part != "**" && matches_in_shell(part, wanted)) {
+            return Position::Apart;
+        }
+    }
+    Position::Within
+}

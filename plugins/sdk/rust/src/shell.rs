@@ -10,6 +10,13 @@ pub use crate::bindings::shell::{
 };
 
 impl Analysis {
+    /// The first text that could not be parsed, or was past a limit.
+    pub fn unread(&self) -> Option<&Gap> {
+        self.gaps
+            .iter()
+            .find(|gap| gap.kind != GapKind::UnknownCode)
+    }
+
     /// The command that an index such as [`Command::parent`] or [`Word::fed_by`] stands for.
     pub fn command(&self, index: u32) -> &Command {
         &self.commands[index as usize]
