@@ -14,3 +14,6 @@ mod layers;
 mod loading;
 mod operating;
 mod reload;
+mod doctor;
+mod hook;
+mod install;

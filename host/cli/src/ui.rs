@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
+use similar::{ChangeTag, TextDiff};
 use tenter_runtime::Notice;
 use tenter_runtime::policy::{Verdict, text};
 
@@ -110,4 +112,27 @@ pub fn while_busy<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
     let result = work();
     spinner.finish_and_clear();
     result
+}
+
+/// Writes the lines that differ between two versions of a file.
+pub fn write_changes(out: &mut dyn Write, old: &[u8], new: &[u8]) -> io::Result<()> {
+    let (old, new) = (String::from_utf8_lossy(old), String::from_utf8_lossy(new));
+    let diff = TextDiff::configure()
+        .timeout(Duration::from_secs(1))
+        .diff_lines(&*old, &*new);
+    for (index, hunk) in diff.grouped_ops(3).iter().enumerate() {
+        if index > 0 {
+            writeln!(out, "{}", paint(DIM, "  ⋮"))?;
+        }
+        for change in hunk.iter().flat_map(|op| diff.iter_changes(op)) {
+            let style = match change.tag() {
+                ChangeTag::Equal => DIM,
+                ChangeTag::Delete => BAD,
+                ChangeTag::Insert => GOOD,
+            };
+            let line = change.value().trim_end_matches(['\r', '\n']);
+            writeln!(out, "{}", paint(style, format!("{} {line}", change.tag())))?;
+        }
+    }
+    Ok(())
 }

@@ -2,7 +2,9 @@
 
 mod allow;
 mod check;
+mod doctor;
 mod hook;
+mod install;
 mod log;
 pub mod plugin;
 mod test;
@@ -17,6 +19,12 @@ pub enum Command {
     Check(check::Args),
     /// Judge one event from another agent: its JSON in, its dialect out
     Hook(hook::Args),
+    /// Wire Tenter into Claude Code, Codex or Gemini CLI
+    Install(install::Args),
+    /// Take Tenter out of an agent's settings
+    Uninstall(install::Choice),
+    /// Prove that the guards are live in each agent
+    Doctor(doctor::Args),
     /// List, inspect, install and configure plugins
     #[command(subcommand)]
     Plugin(plugin::Command),
@@ -38,6 +46,9 @@ impl Command {
         match self {
             Command::Check(args) => check::run(&args),
             Command::Hook(args) => hook::run(args),
+            Command::Install(args) => install::install(&args),
+            Command::Uninstall(choice) => install::uninstall(&choice),
+            Command::Doctor(args) => doctor::run(&args),
             Command::Plugin(command) => command.run(),
             Command::Log(args) => log::run(&args),
             Command::Allow(args) => allow::run(&args),

@@ -2,16 +2,14 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::time::Duration;
 
 use serde_json::{Value, json};
-use similar::{ChangeTag, TextDiff};
 use tenter_runtime::policy::Manifest;
 use tenter_runtime::{Options, Trust};
 
 use super::dossier::{Content, Dossier, Exhibit, Status};
 use crate::commands::plugin::card;
-use crate::ui::{BAD, BOLD, DIM, GOOD, WARNING, one_line, paint};
+use crate::ui::{BAD, BOLD, GOOD, WARNING, one_line, paint, write_changes};
 
 /// Each file, and for a plugin what it says of itself.
 pub struct Review<'a>(Vec<(&'a Exhibit, Option<Result<Manifest, String>>)>);
@@ -74,27 +72,4 @@ impl<'a> Review<'a> {
         };
         self.0.iter().map(describe).collect()
     }
-}
-
-/// Writes the lines that differ from the trusted copy, which for a new file is all of them.
-fn write_changes(out: &mut dyn Write, old: &[u8], new: &[u8]) -> io::Result<()> {
-    let (old, new) = (String::from_utf8_lossy(old), String::from_utf8_lossy(new));
-    let diff = TextDiff::configure()
-        .timeout(Duration::from_secs(1))
-        .diff_lines(&*old, &*new);
-    for (index, hunk) in diff.grouped_ops(3).iter().enumerate() {
-        if index > 0 {
-            writeln!(out, "{}", paint(DIM, "  ⋮"))?;
-        }
-        for change in hunk.iter().flat_map(|op| diff.iter_changes(op)) {
-            let style = match change.tag() {
-                ChangeTag::Equal => DIM,
-                ChangeTag::Delete => BAD,
-                ChangeTag::Insert => GOOD,
-            };
-            let line = change.value().trim_end_matches(['\r', '\n']);
-            writeln!(out, "{}", paint(style, format!("{} {line}", change.tag())))?;
-        }
-    }
-    Ok(())
 }
