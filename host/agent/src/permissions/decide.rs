@@ -55,7 +55,7 @@ pub enum Cause {
 
 /// Whether a rule that restricts applies to a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Applies {
+pub(crate) enum Applies {
     No,
     /// It depends on something that is only known at run time.
     Perhaps,
@@ -202,7 +202,7 @@ impl ActiveRule {
 
 /// A subagent inherits plan mode, so starting one changes nothing.
 fn may_plan(request: &Request) -> bool {
-    request.is_read_only() || matches!(request.access, Access::Agent(_) | Access::Session)
+    request.read_only || matches!(request.access, Access::Agent(_) | Access::Session)
 }
 
 fn writes(request: &Request) -> impl Iterator<Item = &Place> {

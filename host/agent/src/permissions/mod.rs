@@ -128,6 +128,12 @@ impl Permissions {
         })
     }
 
+    fn hides_any(&self) -> bool {
+        let hides =
+            |r: &ActiveRule| r.behavior != Behavior::Allow && matches!(r.scope, Scope::Read(_));
+        self.rules.iter().any(hides)
+    }
+
     /// Whether the real path `path` is in the project or in an added directory.
     pub fn is_inside(&self, path: &Path) -> bool {
         path.starts_with(&self.project) || self.directories.iter().any(|d| path.starts_with(d))

@@ -1,11 +1,10 @@
 //! What a call would touch. All looking at the disk happens here, so that deciding is pure.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+use tenter_policy::paths;
 
 use super::ShellAccess;
-
-/// The most links followed for one path, as on Linux.
-const MAX_LINKS: u32 = 40;
 
 /// One call, as the rules see it.
 #[derive(Clone, Debug)]
@@ -14,7 +13,7 @@ pub struct Request {
     pub tool: String,
     /// What the call would touch.
     pub access: Access,
-    read_only: bool,
+    pub(super) read_only: bool,
 }
 
 impl Request {
@@ -33,7 +32,7 @@ impl Request {
 
     /// Whether this call changes nothing, and so may run beside its neighbours.
     pub fn is_read_only(&self) -> bool {
-        self.read_only
+        self.read_only && !matches!(&self.access, Access::Shell(shell) if shell.moves())
     }
 }
 
@@ -71,33 +70,12 @@ impl Place {
     /// Follows the absolute `path` as the kernel would.
     pub fn of(path: &Path) -> Self {
         Self {
-            named: follow(PathBuf::new(), path, &mut 0),
-            real: follow(PathBuf::new(), path, &mut { MAX_LINKS }),
+            named: paths::normalise(path),
+            real: paths::resolve(Path::new(""), path, &|link| link.read_link().ok()),
         }
     }
 
     pub(super) fn both(&self) -> [&Path; 2] {
         [&self.named, &self.real]
     }
-}
-
-fn follow(mut at: PathBuf, path: &Path, links_left: &mut u32) -> PathBuf {
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir => drop(at.pop()),
-            Component::Prefix(_) | Component::RootDir => at.push(part),
-            Component::Normal(name) => {
-                at.push(name);
-                if *links_left > 0
-                    && let Ok(target) = at.read_link()
-                {
-                    *links_left -= 1;
-                    at.pop();
-                    at = follow(at, &target, links_left);
-                }
-            }
-        }
-    }
-    at
 }

@@ -115,7 +115,7 @@ impl Permissions {
             },
             Access::Write(place) => allow("Edit", exactly(&place.real)),
             Access::Read(place) => allow("Read", exactly(&place.real)),
-            Access::Shell(shell) => allow("Bash", Some(shell.text.trim().replace('*', "\\*"))),
+            Access::Shell(shell) => allow("Bash", Some(shell.text().trim().replace('*', "\\*"))),
             Access::Fetch(host) => allow("WebFetch", Some(format!("domain:{host}"))),
             Access::Agent(_) | Access::Skill(_) | Access::Session | Access::Other => {
                 allow(&request.tool, None)

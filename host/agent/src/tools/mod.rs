@@ -3,8 +3,21 @@
 //! A call goes through [`Tool::request`], the hooks, [`Permissions::decide`], [`Tool::call`], the
 //! hooks again, and last [`Workspace::fit`].
 
+mod bash;
+mod confined;
+mod document;
+mod edit;
+mod glob;
+mod grep;
 mod output;
+mod platform;
+pub(crate) mod process;
+mod read;
+mod tasks;
+pub(crate) mod typed;
+mod walk;
 mod workspace;
+mod write;
 
 use std::sync::Arc;
 
@@ -13,8 +26,11 @@ use serde_json::Value;
 pub use tokio_util::sync::CancellationToken;
 
 pub use self::output::{Image, ToolOutput};
+pub use self::tasks::{Registration, Tasks};
 pub use self::workspace::Workspace;
 use crate::permissions::{Access, Permissions, Request};
+
+const OUTPUT_LIMIT: usize = 30_000;
 
 /// Something that the model can call.
 pub trait Tool: Send + Sync {
@@ -45,7 +61,7 @@ pub trait Tool: Send + Sync {
 
     /// The most bytes of its text that the model is sent; see [`Workspace::fit`].
     fn output_limit(&self) -> usize {
-        30_000
+        OUTPUT_LIMIT
     }
 
     /// Runs an approved call. It ends soon after it is cancelled, and may also be dropped.
@@ -69,5 +85,13 @@ pub struct ToolContext {
 
 /// The built-in tools that need nothing but a [`Workspace`], in a fixed order.
 pub fn built_in() -> Vec<Arc<dyn Tool>> {
-    Vec::new()
+    vec![
+        Arc::new(bash::Bash),
+        Arc::new(read::Read),
+        Arc::new(write::Write),
+        Arc::new(edit::Edit),
+        Arc::new(glob::Glob),
+        Arc::new(grep::Grep),
+        Arc::new(tasks::TaskStop),
+    ]
 }

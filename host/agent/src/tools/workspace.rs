@@ -1,9 +1,14 @@
 //! The state that an agent's tools share between calls.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
+use tenter_policy::paths;
+
+use super::Tasks;
+use crate::lock;
 use crate::permissions::Place;
 
 /// How much of a text that was saved to a file the model is shown.
@@ -16,6 +21,7 @@ pub struct Workspace {
     results: PathBuf,
     env: Vec<(String, String)>,
     cwd: Mutex<PathBuf>,
+    tasks: Tasks,
 }
 
 impl Workspace {
@@ -28,6 +34,7 @@ impl Workspace {
         env: Vec<(String, String)>,
     ) -> Self {
         Self {
+            tasks: Tasks::default(),
             cwd: Mutex::new(project.clone()),
             project,
             home,
@@ -44,6 +51,7 @@ impl Workspace {
             home: self.home.clone(),
             results: self.results.clone(),
             env: self.env.clone(),
+            tasks: Tasks::default(),
             cwd: Mutex::new(self.cwd()),
         }
     }
@@ -60,16 +68,31 @@ impl Workspace {
 
     /// Where relative paths and the next command start, and so the `cwd` of events. `cd` moves it.
     pub fn cwd(&self) -> PathBuf {
-        let cwd = self.cwd.lock().unwrap_or_else(PoisonError::into_inner);
-        cwd.clone()
+        let cwd = lock(&self.cwd).clone();
+        // A command may have removed it.
+        if cwd.is_dir() {
+            cwd
+        } else {
+            self.project.clone()
+        }
+    }
+
+    pub(super) fn set_cwd(&self, cwd: PathBuf) {
+        *lock(&self.cwd) = cwd;
+    }
+
+    pub(super) fn env(&self) -> &[(String, String)] {
+        &self.env
+    }
+
+    /// What this agent has running in the background.
+    pub fn tasks(&self) -> &Tasks {
+        &self.tasks
     }
 
     /// Where a path from the model leads.
     pub fn locate(&self, path: &str) -> Place {
-        match Path::new(path).strip_prefix("~") {
-            Ok(rest) => Place::of(&self.home.join(rest)),
-            Err(_) => Place::of(&self.cwd().join(path)),
-        }
+        Place::of(&paths::join(path, &self.cwd(), &self.home))
     }
 
     /// Returns `text` if it is within `limit` bytes, and else saves it and returns a preview.
@@ -90,12 +113,16 @@ impl Workspace {
     }
 
     fn save(&self, text: &str) -> io::Result<PathBuf> {
-        std::fs::create_dir_all(&self.results)?;
-        let mut file = tempfile::Builder::new()
-            .prefix("output-")
-            .suffix(".txt")
-            .tempfile_in(&self.results)?;
+        let (mut file, path) = self.new_result_file()?;
         file.write_all(text.as_bytes())?;
-        Ok(file.keep()?.1)
+        Ok(path)
+    }
+
+    /// A file that only the user can read.
+    pub(super) fn new_result_file(&self) -> io::Result<(File, PathBuf)> {
+        std::fs::create_dir_all(&self.results)?;
+        let mut name = tempfile::Builder::new();
+        name.prefix("output-").suffix(".txt");
+        Ok(name.tempfile_in(&self.results)?.keep()?)
     }
 }

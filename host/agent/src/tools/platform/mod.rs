@@ -1,0 +1,7 @@
+//! What the tools need from the operating system.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+pub(super) use self::system::{copy_owner, detach, exit_code, kill_group, open_found};

@@ -1,0 +1,173 @@
+//! Child processes that get no model key, and that leave nothing running.
+
+use std::ffi::OsStr;
+use std::io;
+use std::process::Stdio;
+use std::time::Duration;
+
+use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::process::{Child, Command};
+
+use super::platform;
+
+/// What pays for the model. No command, hook or MCP server inherits these.
+pub(crate) const MODEL_CREDENTIALS: &[&str] = &[
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "ANTHROPIC_CUSTOM_HEADERS",
+    "CLAUDE_CODE_OAUTH_TOKEN",
+];
+
+/// How long output is still read once a group has ended. Only a daemon that left it takes so long.
+const DRAIN: Duration = Duration::from_millis(500);
+
+/// A command with piped streams and `env` added to its environment.
+pub(crate) fn command(program: impl AsRef<OsStr>, env: &[(String, String)]) -> Command {
+    let mut command = Command::new(program);
+    command.envs(env.iter().cloned()).env("CLAUDECODE", "1");
+    for name in MODEL_CREDENTIALS {
+        command.env_remove(name);
+    }
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command
+}
+
+/// A child and all that it starts. Dropping this ends them.
+pub(crate) struct Group {
+    pub child: Child,
+    leader: Option<u32>,
+}
+
+/// Which stream some output came from.
+#[derive(Clone, Copy)]
+pub(crate) enum Stream {
+    Out,
+    Err,
+}
+
+impl Group {
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        platform::detach(command);
+        let child = command.spawn()?;
+        Ok(Self {
+            leader: child.id(),
+            child,
+        })
+    }
+
+    /// Passes on output until the leader exits or `stop` resolves, and then ends the group.
+    /// Gives the exit code, or what `stop` gave.
+    pub async fn run<T>(
+        mut self,
+        stop: impl Future<Output = T>,
+        mut sink: impl FnMut(Stream, &[u8]),
+    ) -> Result<i32, T> {
+        let (mut out, mut err) = (self.child.stdout.take(), self.child.stderr.take());
+        let mut output = std::pin::pin!(async {
+            let (mut out_buffer, mut err_buffer) = (vec![0; 1 << 16], vec![0; 1 << 16]);
+            while out.is_some() || err.is_some() {
+                tokio::select! {
+                    n = read(&mut out, &mut out_buffer) => sink(Stream::Out, &out_buffer[..n]),
+                    n = read(&mut err, &mut err_buffer) => sink(Stream::Err, &err_buffer[..n]),
+                }
+            }
+        });
+        let mut ended = std::pin::pin!(async move {
+            let end = tokio::select! {
+                status = self.child.wait() => Ok(status.map_or(1, platform::exit_code)),
+                why = stop => Err(why),
+            };
+            drop(self);
+            end
+        });
+        tokio::select! {
+            () = &mut output => ended.await,
+            end = &mut ended => {
+                let _ = tokio::time::timeout(DRAIN, output).await;
+                end
+            }
+        }
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        if let Some(leader) = self.leader {
+            platform::kill_group(leader);
+        }
+    }
+}
+
+/// Reads what there is. At the end of the stream it gives 0 once, and after that never resolves.
+async fn read(stream: &mut Option<impl AsyncRead + Unpin>, buffer: &mut [u8]) -> usize {
+    let Some(open) = stream else {
+        return std::future::pending().await;
+    };
+    let count = open.read(buffer).await.unwrap_or(0);
+    if count == 0 {
+        *stream = None;
+    }
+    count
+}
+
+/// The start and the end of a stream of any length.
+#[derive(Default)]
+pub(crate) struct Capture {
+    head: Vec<u8>,
+    tail: Vec<u8>,
+    total: usize,
+}
+
+impl Capture {
+    /// How much is kept of each end.
+    const KEPT: usize = 1 << 20;
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.total += bytes.len();
+        let (head, tail) = bytes.split_at(bytes.len().min(Self::KEPT - self.head.len()));
+        self.head.extend_from_slice(head);
+        self.tail.extend_from_slice(tail);
+        if self.tail.len() > 2 * Self::KEPT {
+            self.tail.drain(..self.tail.len() - Self::KEPT);
+        }
+    }
+
+    /// Only whole lines border on a cut, since half a secret would not be recognised.
+    pub fn into_text(mut self) -> String {
+        if self.head.len() + self.tail.len() < self.total {
+            self.head
+                .truncate(memchr::memrchr(b'\n', &self.head).map_or(0, |at| at + 1));
+            self.tail
+                .drain(..memchr::memchr(b'\n', &self.tail).map_or(self.tail.len(), |at| at + 1));
+            let dropped = self.total - self.head.len() - self.tail.len();
+            self.head
+                .extend(format!("[{dropped} bytes dropped]\n").bytes());
+        }
+        self.head.append(&mut self.tail);
+        String::from_utf8_lossy(&self.head).into_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_keeps_whole_lines_from_both_ends() {
+        let mut capture = Capture::default();
+        (0..500_000).for_each(|n| capture.push(format!("<line {n}>\n").as_bytes()));
+        let text = capture.into_text();
+        assert!(text.starts_with("<line 0>\n") && text.ends_with("<line 499999>\n"));
+        let cut: Vec<_> = text
+            .lines()
+            .filter(|l| !l.starts_with('<') || !l.ends_with('>'))
+            .collect();
+        assert!(
+            matches!(cut[..], [note] if note.ends_with("bytes dropped]")),
+            "{cut:?}"
+        );
+    }
+}

@@ -1,0 +1,169 @@
+//! `Read`: numbered lines of a text file, or an image.
+
+use std::fmt::Write as _;
+use std::io::{self, BufRead, BufReader, Read as _};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde_json::json;
+
+use super::typed::{Typed, at_approved_place};
+use super::{Image, ToolContext, ToolOutput, Workspace, confined};
+use crate::permissions::{Access, Place};
+
+/// The most text in one answer: about 25,000 tokens.
+const MAX_TEXT: usize = 100_000;
+/// The largest image whose Base64 form the Messages API takes.
+const MAX_IMAGE: usize = 5 * 1024 * 1024 / 4 * 3;
+/// Past this size, lines after the range are not counted.
+const MAX_COUNTED: u64 = 16 << 20;
+
+pub(super) struct Read;
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Input {
+    /// Absolute, or relative to the working directory.
+    file_path: String,
+    /// The first line to show, counted from 1.
+    offset: Option<usize>,
+    /// How many lines to show.
+    limit: Option<usize>,
+}
+
+impl Typed for Read {
+    type Input = Input;
+    const NAME: &str = "Read";
+    const READ_ONLY: bool = true;
+    // It pages by itself, and a copy in a file would only have to be read again.
+    const OUTPUT_LIMIT: usize = 4 * MAX_TEXT;
+
+    fn describe(&self) -> &str {
+        "Shows a text file, each line after its number and a tab, or a PNG, JPEG, GIF or WebP \
+         image. A long file comes in parts; the end of each says how to get the next."
+    }
+
+    fn touches(&self, input: &Input, workspace: &Workspace) -> Result<Access, String> {
+        Ok(Access::Read(workspace.locate(&input.file_path)))
+    }
+
+    async fn run(&self, input: Input, context: ToolContext) -> Result<ToolOutput, String> {
+        at_approved_place(context, move |place, context| {
+            read(&input, place, context)
+                .map_err(|error| format!("Cannot read {}: {error}.", place.named.display()))
+        })
+        .await
+    }
+}
+
+fn read(input: &Input, place: &Place, context: &ToolContext) -> io::Result<ToolOutput> {
+    let file = confined::open_file(&place.real)?;
+    let counts_all = file.metadata()?.len() <= MAX_COUNTED;
+    let mut file = BufReader::new(file);
+    if let Some(media_type) = image_type(file.fill_buf()?) {
+        return image(file, media_type);
+    }
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    let mut text = BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(file));
+    if text.fill_buf()?.contains(&0) {
+        return Err(io::Error::other("it is a binary file"));
+    }
+
+    let first = input.offset.unwrap_or(1).max(1);
+    let limit = input.limit.unwrap_or(usize::MAX).max(1);
+    let (mut numbered, mut content) = (String::new(), String::new());
+    let (mut total, mut shown, mut has_more) = (0, 0, false);
+    let mut line = Vec::new();
+    while !context.cancel.is_cancelled() && (counts_all || !has_more) {
+        line.clear();
+        let length = (&mut text)
+            .take(MAX_TEXT as u64)
+            .read_until(b'\n', &mut line)?;
+        if length == 0 {
+            break;
+        }
+        if length == MAX_TEXT && !line.ends_with(b"\n") {
+            let length = length + text.skip_until(b'\n')?;
+            line = format!("[a line of {length} bytes, too long to show]\n").into_bytes();
+        }
+        total += 1;
+        if total < first || has_more {
+            continue;
+        }
+        has_more = shown == limit || (shown > 0 && numbered.len() + line.len() > MAX_TEXT);
+        if !has_more {
+            let line = String::from_utf8_lossy(&line);
+            let _ = writeln!(
+                numbered,
+                "{total}\t{}",
+                line.lines().next().unwrap_or_default()
+            );
+            content.push_str(&line);
+            shown += 1;
+        }
+    }
+    if shown == 0 {
+        numbered = format!("[Nothing to show: the file has {total} lines.]");
+    } else if has_more && shown < limit {
+        let _ = write!(
+            numbered,
+            "[The file goes on. Read on with offset {}.]",
+            first + shown
+        );
+    } else {
+        numbered.pop();
+    }
+    Ok(ToolOutput::text(numbered).with_structured(json!({
+        "type": "text",
+        "file": {
+            "filePath": place.named.to_string_lossy(),
+            "content": content,
+            "numLines": shown,
+            "startLine": first,
+            "totalLines": total,
+        },
+    })))
+}
+
+/// By content, since the API refuses an image whose declared type is wrong.
+fn image_type(start: &[u8]) -> Option<&'static str> {
+    match start {
+        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
+        [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("image/gif"),
+        [
+            b'R',
+            b'I',
+            b'F',
+            b'F',
+            _,
+            _,
+            _,
+            _,
+            b'W',
+            b'E',
+            b'B',
+            b'P',
+            ..,
+        ] => Some("image/webp"),
+        _ => None,
+    }
+}
+
+fn image(file: impl io::Read, media_type: &str) -> io::Result<ToolOutput> {
+    let mut bytes = Vec::new();
+    let size = file.take(MAX_IMAGE as u64 + 1).read_to_end(&mut bytes)?;
+    if size > MAX_IMAGE {
+        let problem = format!("the image is over {MAX_IMAGE} bytes; scale it down first");
+        return Err(io::Error::other(problem));
+    }
+    Ok(ToolOutput {
+        images: vec![Image {
+            media_type: media_type.to_owned(),
+            data: BASE64_STANDARD.encode(bytes),
+        }],
+        structured: json!({ "type": "image", "file": { "type": media_type, "originalSize": size } }),
+        ..ToolOutput::text(format!("An image ({media_type}, {size} bytes)."))
+    })
+}
