@@ -19,6 +19,8 @@ pub use self::rule::{Behavior, Rule, RuleError};
 pub use self::shell::ShellAccess;
 pub use self::update::{Change, Destination, Update};
 
+use crate::sandbox::Sandbox;
+
 /// The rules, mode and working directories of one agent.
 #[derive(Clone, Debug)]
 pub struct Permissions {
@@ -27,6 +29,8 @@ pub struct Permissions {
     home: PathBuf,
     directories: Vec<PathBuf>,
     readable: Vec<PathBuf>,
+    protected: Vec<PathBuf>,
+    sandbox: Sandbox,
     rules: Vec<ActiveRule>,
 }
 
@@ -58,6 +62,8 @@ impl Permissions {
             home,
             directories: Vec::new(),
             readable: Vec::new(),
+            protected: Vec::new(),
+            sandbox: Sandbox::default(),
             rules: Vec::new(),
         }
     }
@@ -80,6 +86,19 @@ impl Permissions {
     /// Lets a folder be read unasked, such as the one that holds long outputs.
     pub fn allow_reading(&mut self, path: &Path) {
         self.readable.push(self.real(path));
+    }
+
+    /// Makes a folder a protected path, whatever its name.
+    pub(crate) fn protect(&mut self, path: &Path) {
+        self.protected.push(self.real(path));
+    }
+
+    pub(crate) fn sandbox(&self) -> &Sandbox {
+        &self.sandbox
+    }
+
+    pub(crate) fn set_sandbox(&mut self, sandbox: Sandbox) {
+        self.sandbox = sandbox;
     }
 
     /// Adds rules from flags.

@@ -1,0 +1,158 @@
+//! Skills and commands, and the `Skill` tool that loads one.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::front_matter;
+use crate::permissions::Access;
+use crate::tools::typed::Typed;
+use crate::tools::{ToolContext, ToolOutput, Workspace};
+
+/// Instructions that are loaded when they are needed: by the model, or by `/name`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(crate) struct Skill {
+    pub name: String,
+    pub description: String,
+    disable_model_invocation: bool,
+    user_invocable: Option<bool>,
+    #[serde(skip)]
+    body: String,
+    /// Where its other files are. A command has none.
+    #[serde(skip)]
+    pub folder: Option<PathBuf>,
+}
+
+impl Skill {
+    /// Reads `NAME/SKILL.md`, or a command's `NAME.md`.
+    pub(super) fn parse(path: &Path, text: &str) -> Result<Self, String> {
+        let (keys, body) = front_matter::split(text)?;
+        let mut skill: Self = front_matter::typed(keys)?;
+        skill.body = body.to_owned();
+        skill.folder = path
+            .parent()
+            .filter(|_| path.ends_with("SKILL.md"))
+            .map(Path::to_owned);
+        if skill.name.is_empty() {
+            let name = skill
+                .folder
+                .as_deref()
+                .map_or(path.file_stem(), Path::file_name);
+            skill.name = name.unwrap_or_default().to_string_lossy().into_owned();
+        }
+        if skill.description.is_empty() {
+            body.lines()
+                .next()
+                .unwrap_or_default()
+                .clone_into(&mut skill.description);
+        }
+        Ok(skill)
+    }
+
+    pub fn is_for_model(&self) -> bool {
+        !self.disable_model_invocation
+    }
+
+    pub fn is_for_person(&self) -> bool {
+        self.user_invocable != Some(false)
+    }
+
+    /// The text, with `$ARGUMENTS` filled in. Arguments that it has no place for follow it.
+    pub fn expand(&self, arguments: &str) -> String {
+        let words: Vec<&str> = arguments.split_whitespace().collect();
+        let mut pieces = self.body.split("$ARGUMENTS");
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let indexed = piece
+                .strip_prefix('[')
+                .and_then(|rest| rest.split_once(']'));
+            match indexed.and_then(|(index, rest)| Some((index.parse::<usize>().ok()?, rest))) {
+                Some((index, rest)) => {
+                    text.extend([words.get(index).copied().unwrap_or_default(), rest])
+                }
+                None => text.extend([arguments, piece]),
+            }
+        }
+        if !arguments.is_empty() && !self.body.contains("$ARGUMENTS") {
+            text += &format!("\n\nArguments: {arguments}");
+        }
+        match &self.folder {
+            Some(folder) => format!(
+                "The files of this skill are in {}.\n\n{text}",
+                folder.display()
+            ),
+            None => text,
+        }
+    }
+}
+
+pub(super) struct SkillTool {
+    skills: Vec<Arc<Skill>>,
+    description: String,
+}
+
+impl SkillTool {
+    /// `None` if the model may load none of them.
+    pub fn new(skills: &[Arc<Skill>]) -> Option<Self> {
+        let skills: Vec<_> = skills
+            .iter()
+            .filter(|skill| skill.is_for_model())
+            .cloned()
+            .collect();
+        let mut description =
+            "Loads a skill: instructions for one kind of task. When a task is of \
+            such a kind, load the skill first and follow it. The skills are:\n"
+                .to_owned();
+        description.extend(
+            skills
+                .iter()
+                .map(|skill| format!("\n- {}: {}", skill.name, skill.description)),
+        );
+        (!skills.is_empty()).then_some(Self {
+            skills,
+            description,
+        })
+    }
+
+    fn find(&self, input: &Input) -> Result<&Skill, String> {
+        let name = input.skill.trim_start_matches('/');
+        let skill = self.skills.iter().find(|skill| skill.name == name);
+        skill
+            .map(|skill| &**skill)
+            .ok_or_else(|| format!("There is no skill {name}."))
+    }
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Input {
+    /// The skill's name.
+    skill: String,
+    /// Arguments for it.
+    args: Option<String>,
+}
+
+impl Typed for SkillTool {
+    type Input = Input;
+    const NAME: &str = "Skill";
+    const READ_ONLY: bool = true;
+    const OUTPUT_LIMIT: usize = 200_000;
+
+    fn describe(&self) -> &str {
+        &self.description
+    }
+
+    fn touches(&self, input: &Input, _: &Workspace) -> Result<Access, String> {
+        Ok(Access::Skill(self.find(input)?.name.clone()))
+    }
+
+    async fn run(&self, input: Input, _: ToolContext) -> Result<ToolOutput, String> {
+        let skill = self.find(&input)?;
+        let text = skill.expand(input.args.as_deref().unwrap_or_default());
+        Ok(ToolOutput::text(text)
+            .with_structured(json!({ "success": true, "commandName": skill.name })))
+    }
+}

@@ -1,0 +1,5 @@
+//! The Bash sandbox.
+
+mod settings;
+
+pub(crate) use self::settings::{Confinement, Sandbox, SandboxKeys};
