@@ -33,19 +33,14 @@
 
 mod agent;
 mod approval;
-mod context;
 mod cost;
 mod env;
 mod error;
 mod event;
-pub mod hooks;
-pub mod mcp;
 pub mod model;
 pub mod permissions;
 mod prompt;
-mod sandbox;
 mod session;
-pub mod settings;
 pub mod tools;
 mod transcript;
 

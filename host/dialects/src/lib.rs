@@ -5,7 +5,6 @@
 
 mod agent;
 mod answer;
-pub mod outbound;
 mod output;
 mod payload;
 mod request;

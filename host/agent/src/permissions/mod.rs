@@ -19,8 +19,6 @@ pub use self::rule::{Behavior, Rule, RuleError};
 pub use self::shell::ShellAccess;
 pub use self::update::{Change, Destination, Update};
 
-use crate::sandbox::Sandbox;
-
 /// The rules, mode and working directories of one agent.
 #[derive(Clone, Debug)]
 pub struct Permissions {
@@ -29,8 +27,6 @@ pub struct Permissions {
     home: PathBuf,
     directories: Vec<PathBuf>,
     readable: Vec<PathBuf>,
-    protected: Vec<PathBuf>,
-    sandbox: Sandbox,
     rules: Vec<ActiveRule>,
 }
 
@@ -62,8 +58,6 @@ impl Permissions {
             home,
             directories: Vec::new(),
             readable: Vec::new(),
-            protected: Vec::new(),
-            sandbox: Sandbox::default(),
             rules: Vec::new(),
         }
     }
@@ -86,19 +80,6 @@ impl Permissions {
     /// Lets a folder be read unasked, such as the one that holds long outputs.
     pub fn allow_reading(&mut self, path: &Path) {
         self.readable.push(self.real(path));
-    }
-
-    /// Makes a folder a protected path, whatever its name.
-    pub(crate) fn protect(&mut self, path: &Path) {
-        self.protected.push(self.real(path));
-    }
-
-    pub(crate) fn sandbox(&self) -> &Sandbox {
-        &self.sandbox
-    }
-
-    pub(crate) fn set_sandbox(&mut self, sandbox: Sandbox) {
-        self.sandbox = sandbox;
     }
 
     /// Adds rules from flags.
