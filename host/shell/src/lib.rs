@@ -13,7 +13,9 @@
 
 mod analysis;
 mod braces;
+mod choices;
 mod escapes;
+mod fields;
 mod holes;
 mod limits;
 mod options;

@@ -5,9 +5,6 @@ use std::cell::Cell;
 /// How deep groups, substitutions and expansions may nest in one text. It bounds the parser's stack.
 pub(crate) const NESTING: usize = 32;
 
-/// How deep `case` may nest. On a syntax error, the grammar tries each level twice.
-pub(crate) const CASE_NESTING: usize = 4;
-
 /// How deep the walk may go through nesting, functions, wrappers and code in strings together.
 pub(crate) const DEPTH: usize = 128;
 
@@ -16,6 +13,9 @@ pub(crate) const VALUES: usize = 64;
 
 /// How many possible outputs of one substitution or pipe are told apart.
 pub(crate) const OUTPUTS: usize = 8;
+
+/// From how many combinations on, the open-ended choices of one command are made in step.
+pub(crate) const COMBINATIONS: usize = 8;
 
 /// The longest range, such as `{1..64}`, that is written out. A longer one becomes a glob.
 pub(crate) const RANGE: u64 = 64;

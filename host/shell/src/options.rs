@@ -70,6 +70,10 @@ impl<'a> Options<'a> {
         (options, operands)
     }
 
+    pub fn add_flag(&mut self, name: &str) {
+        self.found.push((name.to_owned(), ""));
+    }
+
     /// The values of the options among `names`.
     pub fn values(&self, names: &str) -> impl Iterator<Item = &'a str> {
         self.found

@@ -198,16 +198,25 @@ impl State {
         self.set_any(name, [self.get(name), values].concat());
     }
 
-    pub fn export(&mut self, name: &str) {
+    /// Returns whether `name` was not exported before.
+    pub fn export(&mut self, name: &str) -> bool {
+        let is_exported = self
+            .exported
+            .as_ref()
+            .is_some_and(|names| names.contains(name));
+        !is_exported && self.exported_mut().insert(name.into())
+    }
+
+    pub fn unexport(&mut self, name: &str) {
+        self.exported_mut().remove(name);
+    }
+
+    fn exported_mut(&mut self) -> &mut BTreeSet<Rc<str>> {
         let exported = self.exported.get_or_insert_default();
-        if !exported.contains(name) {
-            self.fuel.spend(if Rc::strong_count(exported) > 1 {
-                exported.len()
-            } else {
-                0
-            });
-            Rc::make_mut(exported).insert(name.into());
+        if Rc::strong_count(exported) > 1 {
+            self.fuel.spend(exported.len());
         }
+        Rc::make_mut(exported)
     }
 
     pub fn exported(&self) -> impl Iterator<Item = &str> {

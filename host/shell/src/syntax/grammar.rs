@@ -50,21 +50,23 @@ impl Tokens {
             .clone()
     }
 
-    /// The tree, if the tokens make one.
-    pub fn parse(&mut self) -> Option<Node> {
-        if let ([_], [only]) = (self.tokens.as_slice(), self.leaves.as_mut_slice()) {
+    pub fn position(&self) -> usize {
+        self.tokens.len()
+    }
+
+    /// Takes the tokens from `start` on, and returns their tree if they make one.
+    pub fn parse_from(&mut self, start: usize) -> Option<Node> {
+        let tokens = self.tokens.split_off(start);
+        if let ([_], [only]) = (tokens.as_slice(), self.leaves.as_mut_slice()) {
             return only.take();
         }
-        let program = parse_tokens(&self.tokens, &ParserOptions::default()).ok()?;
+        let program = parse_tokens(&tokens, &ParserOptions::default()).ok()?;
         self.sequence(program.complete_commands.iter().flat_map(|list| &list.0))
     }
 
-    pub fn into_simple_commands(self) -> Vec<Node> {
-        self.leaves
-            .into_iter()
-            .flatten()
-            .filter(|leaf| matches!(leaf, Node::Simple(_)))
-            .collect()
+    /// The commands that are in no tree.
+    pub fn into_commands(self) -> Vec<Node> {
+        self.leaves.into_iter().flatten().collect()
     }
 
     fn take(&mut self, name: &str) -> Option<Node> {
@@ -97,7 +99,12 @@ impl Tokens {
                     ast::SeparatorOperator::Sequence => node,
                 })
             });
-        nodes.collect::<Option<_>>().map(Node::Sequence)
+        let mut nodes: Vec<Node> = nodes.collect::<Option<_>>()?;
+        if nodes.len() == 1 {
+            nodes.pop()
+        } else {
+            Some(Node::Sequence(nodes))
+        }
     }
 
     fn chain(&mut self, chain: &ast::AndOrList) -> Option<Node> {

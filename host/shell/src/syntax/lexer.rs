@@ -4,7 +4,9 @@ use super::grammar::Tokens;
 use super::scanner::{Scanned, Scanner};
 use super::simple::PendingDocument;
 use super::{Node, Word};
-use crate::limits::{self, Fuel};
+use crate::limits::Fuel;
+
+const OUT_OF_PLACE: &str = "an operator or a reserved word is missing or out of place";
 
 /// Parses `text`. A fault gives a [`Node::Broken`].
 pub(crate) fn parse(text: &str, fuel: &Fuel) -> Node {
@@ -23,7 +25,7 @@ impl Scanner<'_> {
         let mut lexer = Lexer::new(self, false);
         match lexer.run() {
             Ok(tree) => tree,
-            Err(fault) => Node::Broken(fault, lexer.tokens.into_simple_commands()),
+            Err(fault) => Node::Broken(fault, lexer.tokens.into_commands()),
         }
     }
 
@@ -40,7 +42,8 @@ pub(super) struct Lexer<'s, 'a> {
     pub in_substitution: bool,
     tokens: Tokens,
     open_groups: usize,
-    open_cases: usize,
+    /// Where each `case` that is still open starts among the tokens.
+    open_cases: Vec<usize>,
 }
 
 impl<'s, 'a> Lexer<'s, 'a> {
@@ -52,7 +55,7 @@ impl<'s, 'a> Lexer<'s, 'a> {
             in_substitution,
             tokens,
             open_groups: 0,
-            open_cases: 0,
+            open_cases: Vec::new(),
         }
     }
 
@@ -82,10 +85,13 @@ impl<'s, 'a> Lexer<'s, 'a> {
                 Some(_) => self.command()?,
             }
         }
-        self.tokens.parse().ok_or_else(|| {
-            self.scanner
-                .fault("an operator or a reserved word is missing or out of place")
-        })
+        match self.open_cases.is_empty() {
+            true => self
+                .tokens
+                .parse_from(0)
+                .ok_or_else(|| self.scanner.fault(OUT_OF_PLACE)),
+            false => Err(self.scanner.unclosed("`case`")),
+        }
     }
 
     fn operator(&mut self) -> Scanned<()> {
@@ -143,11 +149,7 @@ impl<'s, 'a> Lexer<'s, 'a> {
             }
             "for" | "select" => self.for_head()?,
             "case" => self.case_head()?,
-            "esac" => {
-                // The grammar would parse a last arm without `;;` twice.
-                self.tokens.operator(";;");
-                self.close_case()?;
-            }
+            "esac" => self.close_case()?,
             "[[" => self.conditional()?,
             "function" => self.function_head()?,
             "coproc" => self.skip_coprocess_name(),
@@ -248,13 +250,8 @@ impl<'s, 'a> Lexer<'s, 'a> {
 
     fn case_head(&mut self) -> Scanned<()> {
         self.open()?;
-        self.open_cases += 1;
-        if self.open_cases > limits::CASE_NESTING {
-            let detail = format!("`case` is nested more than {} deep", limits::CASE_NESTING);
-            return Err(self.scanner.limit(detail));
-        }
-        // The braces keep the grammar from taking `esac)` for a pattern.
         self.tokens.keyword("{");
+        self.open_cases.push(self.tokens.position());
         self.tokens.keyword("case");
         self.one_word()?;
         self.skip_lines()?;
@@ -283,9 +280,15 @@ impl<'s, 'a> Lexer<'s, 'a> {
         Ok(())
     }
 
+    /// A `case` is parsed by itself, since on a fault the grammar tries each level of them twice.
     fn close_case(&mut self) -> Scanned<()> {
-        self.open_cases = self.open_cases.saturating_sub(1);
         self.tokens.keyword("esac");
+        let case = self
+            .open_cases
+            .pop()
+            .and_then(|start| self.tokens.parse_from(start));
+        self.tokens
+            .leaf(case.ok_or_else(|| self.scanner.fault(OUT_OF_PLACE))?);
         self.tokens.operator(";");
         self.tokens.keyword("}");
         self.close()

@@ -4,6 +4,7 @@
 //! gets are made here, in one pass that also bounds the nesting. Its own tokenizer and word parser
 //! recurse without a bound, take exponential time on nested expansions, and keep a global cache.
 
+mod arithmetic;
 mod grammar;
 mod lexer;
 mod scanner;
@@ -40,7 +41,7 @@ pub(crate) enum Node {
     Function(String, Rc<Node>),
     /// A compound command, and a bare redirection that applies to all of it.
     Redirected(Box<Node>, Simple),
-    /// Text that could not be parsed, and the simple commands found before the fault.
+    /// Text that could not be parsed, and the commands found before the fault.
     Broken(Fault, Vec<Node>),
 }
 
@@ -75,8 +76,9 @@ pub(crate) struct Simple {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Assignment {
-    /// What stands before the `=`: `name`, `name+` or `name[index]`.
+    /// What stands before the `=`: `name`, `name+` or `name[]`.
     pub target: String,
+    pub index: Option<Word>,
     pub value: Assigned,
 }
 

@@ -74,34 +74,63 @@ impl Lexer<'_, '_> {
     }
 
     fn word_or_assignment(&mut self, simple: &mut Simple) -> Scanned<()> {
-        let mut word = self.scanner.word()?;
         let program = simple.words.first();
         let declares = program.and_then(Word::as_plain).is_some_and(is_declaration);
+        let (head, mut word) = match program {
+            None => (self.indexed_name()?, self.scanner.word()?),
+            Some(_) => (None, self.scanner.word()?),
+        };
         let is_list = self.scanner.peek() == Some(b'(');
-        if (program.is_none() || (declares && is_list))
-            && let Some(target) = take_target(&mut word)
-        {
-            if declares {
-                let name = target[..name_length(&target)].to_owned();
-                simple.words.push(Word(vec![Part::Plain(name)]));
+        let (target, index) = match head {
+            None if program.is_none() || (declares && is_list) => (take_target(&mut word), None),
+            None => (None, None),
+            Some((name, index)) if take_equals(&mut word) => {
+                (Some(format!("{name}[]")), Some(index))
             }
-            let value = if is_list {
-                Assigned::List(self.list()?)
-            } else {
-                Assigned::Text(word)
-            };
-            simple.assignments.push(Assignment { target, value });
-        } else {
+            Some((name, index)) => {
+                let [open, close] =
+                    [name + "[", "]".to_owned()].map(|text| vec![Part::Plain(text)]);
+                word = Word([open, index.0, close, word.0].concat());
+                (None, None)
+            }
+        };
+        let Some(target) = target else {
             simple.words.push(word);
+            return Ok(());
+        };
+        if declares {
+            simple.words.push(Word(vec![Part::Plain(
+                target[..name_length(&target)].to_owned(),
+            )]));
         }
+        let value = if is_list {
+            Assigned::List(self.list()?)
+        } else {
+            Assigned::Text(word)
+        };
+        simple.assignments.push(Assignment {
+            target,
+            index,
+            value,
+        });
         Ok(())
+    }
+
+    /// Where an assignment may stand, `name[...]` is one piece, whatever the brackets hold.
+    fn indexed_name(&mut self) -> Scanned<Option<(String, Word)>> {
+        let length = name_length(self.scanner.rest());
+        if length == 0 || !self.scanner.rest()[length..].starts_with('[') {
+            return Ok(None);
+        }
+        let name = self.scanner.take(length + 1)[..length].to_owned();
+        Ok(Some((name, self.scanner.bracketed(b'[', b']')?)))
     }
 
     /// Reads the `(a b c)` of an array.
     fn list(&mut self) -> Scanned<Vec<Word>> {
         self.scanner.eat("(");
         let mut items = self.scanner.words()?;
-        while self.scanner.eat("\n") {
+        while self.documents.is_empty() && self.scanner.eat("\n") {
             items.extend(self.scanner.words()?);
         }
         match self.scanner.eat(")") {
@@ -174,16 +203,21 @@ impl Lexer<'_, '_> {
         let scanner = &mut *self.scanner;
         let mut text = String::new();
         while scanner.peek().is_some() {
-            if document.strips_tabs {
-                scanner.take_until(|byte| byte != b'\t');
-            }
-            let after_end = scanner.rest().strip_prefix(&document.end);
-            if self.in_substitution && after_end.is_some_and(|rest| rest.starts_with(')')) {
-                scanner.take(document.end.len());
+            let line = scanner
+                .rest()
+                .trim_start_matches(|c| document.strips_tabs && c == '\t');
+            if let Some(after) = line.strip_prefix(&document.end)
+                && self.in_substitution
+                && after.starts_with(')')
+            {
+                scanner.at = scanner.text.len() - after.len();
                 break;
             }
             let line_start = text.len();
             loop {
+                if document.strips_tabs && text.len() == line_start {
+                    scanner.take_until(|byte| byte != b'\t');
+                }
                 let line = scanner.take_until(|byte| byte == b'\n');
                 text.push_str(line);
                 let backslashes = line.len() - line.trim_end_matches('\\').len();
@@ -207,14 +241,20 @@ fn take_target(word: &mut Word) -> Option<String> {
     let Some(Part::Plain(first)) = word.0.first_mut() else {
         return None;
     };
-    if let Some((target, value)) = split_assignment(first) {
-        let target = target.to_owned();
-        *first = value.to_owned();
-        return Some(target);
-    }
-    // An index with quotes or expansions, `name[$key]=`, stays in front of the value.
-    let name = first[..name_length(first)].to_owned();
-    let opens_index = !name.is_empty() && first[name.len()..].starts_with('[');
-    let closes_index = |part: &Part| matches!(part, Part::Plain(text) if text.contains("]=") || text.contains("]+="));
-    (opens_index && word.0.iter().any(closes_index)).then(|| format!("{name}[]"))
+    let target = split_assignment(first)?.0.to_owned();
+    first.drain(..=target.len());
+    Some(target)
+}
+
+/// Removes the `=` or `+=` that follows an index, if there is one.
+fn take_equals(word: &mut Word) -> bool {
+    let Some(Part::Plain(first)) = word.0.first_mut() else {
+        return false;
+    };
+    let operator = ["=", "+="]
+        .into_iter()
+        .find(|operator| first.starts_with(operator));
+    operator
+        .map(|operator| first.drain(..operator.len()))
+        .is_some()
 }

@@ -13,11 +13,11 @@ const OPERATORS: [&str; 22] = [
     "^", ",,", ",", ":", "@",
 ];
 
-fn is_special(byte: u8) -> bool {
+pub(super) fn is_special(byte: u8) -> bool {
     matches!(byte, b'\\' | b'\'' | b'"' | b'$' | b'`')
 }
 
-fn push_expansion(word: &mut Word, kind: ExpansionKind, quoted: bool, written: &str) {
+pub(super) fn push_expansion(word: &mut Word, kind: ExpansionKind, quoted: bool, written: &str) {
     word.0.push(Part::Expansion(Rc::new(Expansion {
         kind,
         quoted,
@@ -84,7 +84,7 @@ impl Scanner<'_> {
     }
 
     /// Reads a quote, an escape or an expansion that stands outside double quotes.
-    fn unquoted_special(&mut self, word: &mut Word) -> Scanned<()> {
+    pub(super) fn unquoted_special(&mut self, word: &mut Word) -> Scanned<()> {
         if self.eat("'") {
             word.push_text(self.take_until(|byte| byte == b'\''), true);
             if !self.eat("'") {
@@ -160,9 +160,11 @@ impl Scanner<'_> {
     }
 
     /// Reads what starts with `$` or a backtick.
-    fn expansion(&mut self, word: &mut Word, quoted: bool) -> Scanned<()> {
+    pub(super) fn expansion(&mut self, word: &mut Word, quoted: bool) -> Scanned<()> {
         let start = self.at;
-        let kind = if self.take(1) == "`" {
+        let is_backtick = self.take(1) == "`";
+        while !is_backtick && self.eat("\\\n") {}
+        let kind = if is_backtick {
             ExpansionKind::Output(self.backticks(quoted)?)
         } else if let Some(expression) = self.arithmetic()? {
             ExpansionKind::Arithmetic(expression)
@@ -187,7 +189,7 @@ impl Scanner<'_> {
         Ok(())
     }
 
-    fn process_substitution(&mut self, word: &mut Word) -> Scanned<()> {
+    pub(super) fn process_substitution(&mut self, word: &mut Word) -> Scanned<()> {
         let start = self.at;
         let kind = if self.take(2) == "<(" {
             ExpansionKind::ReadFrom
@@ -260,7 +262,9 @@ impl Scanner<'_> {
         let mut hides_brace = false;
         loop {
             let text = self.take_until(|byte| {
-                is_special(byte) || byte == b'}' || (stops_at_slash && byte == b'/')
+                is_special(byte)
+                    || matches!(byte, b'}' | b'<' | b'>')
+                    || (stops_at_slash && byte == b'/')
             });
             if !text.is_empty() {
                 word.push_text(text, quoted);
@@ -269,6 +273,10 @@ impl Scanner<'_> {
                 None => return Err(self.unclosed("`${`")),
                 Some(b'}') if hides_brace => word.push_text(self.take(1), true),
                 Some(b'}' | b'/') => return Ok(word),
+                _ if !quoted && self.at_process_substitution() => {
+                    self.process_substitution(&mut word)?
+                }
+                Some(b'<' | b'>') => word.push_text(self.take(1), quoted),
                 Some(b'\'') if quoted => {
                     hides_brace = !hides_brace;
                     word.push_text(self.take(1), true);
@@ -278,73 +286,5 @@ impl Scanner<'_> {
                 Some(_) => self.unquoted_special(&mut word)?,
             }
         }
-    }
-
-    /// Reads `((...))` as a word, if that is what comes next.
-    pub(super) fn arithmetic_command(&mut self) -> Scanned<Option<Word>> {
-        Ok(self.arithmetic()?.map(|expression| {
-            let mut word = Word::default();
-            push_expansion(
-                &mut word,
-                ExpansionKind::Arithmetic(expression),
-                true,
-                "$((...))",
-            );
-            word
-        }))
-    }
-
-    /// `((a); b)` is two subshells: only the way that it ends tells arithmetic apart.
-    fn arithmetic(&mut self) -> Scanned<Option<Word>> {
-        let Some(inside) = self.rest().strip_prefix("((") else {
-            return Ok(None);
-        };
-        let (mut open, mut quote) = (1_usize, None);
-        let close = inside.bytes().position(|byte| {
-            match (byte, quote) {
-                (_, Some(end)) => quote = quote.filter(|_| byte != end),
-                (b'\'' | b'"', None) => quote = Some(byte),
-                (b'(', None) => open += 1,
-                (b')', None) => open -= 1,
-                _ => {}
-            }
-            open == 0
-        });
-        self.pay(close.unwrap_or(inside.len()))?;
-        if !close.is_some_and(|close| inside[close..].starts_with("))")) {
-            return Ok(None);
-        }
-        self.at += 2;
-        let expression = self.bracketed(b'(', b')')?;
-        match self.eat(")") {
-            true => Ok(Some(expression)),
-            false => Err(self.unclosed("`((`")),
-        }
-    }
-
-    /// Reads arithmetic or an index, up to and including the bracket that closes it.
-    fn bracketed(&mut self, opener: u8, closer: u8) -> Scanned<Word> {
-        self.nested(|scanner| {
-            let mut word = Word::default();
-            let mut open = 1_usize;
-            loop {
-                let stops =
-                    |byte| byte == opener || byte == closer || (is_special(byte) && byte != b'\'');
-                word.push_text(scanner.take_until(stops), true);
-                match scanner.peek() {
-                    None => return Err(scanner.unclosed("bracket")),
-                    Some(b'$' | b'`') => scanner.expansion(&mut word, true)?,
-                    Some(b'\\' | b'"') => scanner.unquoted_special(&mut word)?,
-                    Some(byte) => {
-                        open = if byte == opener { open + 1 } else { open - 1 };
-                        let bracket = scanner.take(1);
-                        if open == 0 {
-                            return Ok(word);
-                        }
-                        word.push_text(bracket, true);
-                    }
-                }
-            }
-        })
     }
 }

@@ -188,8 +188,9 @@ fn trap(args: &[String], mut state: State) -> Flow {
 
 fn unset(args: &[String], mut state: State) -> Flow {
     let (options, names) = Options::leading(args, "");
+    let are_functions = options.has("-f");
     for name in names {
-        if options.has("-f") {
+        if are_functions {
             state.set(&function_key(name), Value::Inherited);
         } else if name_length(name) == name.len() {
             state.set(name, Value::Unset);

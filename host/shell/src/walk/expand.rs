@@ -1,47 +1,18 @@
 //! Expands words into fields, once for each choice of the values that they use.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Walker;
 use super::streams::Stream;
-use crate::holes::{BRACKET, DROPPED, PAREN, QUESTION, STAR};
+use crate::choices::Choices;
+use crate::fields::{Fields, Mode};
+use crate::holes::DROPPED;
 use crate::limits::Fuel;
 use crate::state::{CWD, Flow, State, Value};
 use crate::syntax::{Expansion, ExpansionKind, Node, Part, Word, split_assignment};
 use crate::{Output, Place, braces, path};
-
-/// Counts through every combination of the choices that an expansion meets, like an odometer.
-#[derive(Default)]
-struct Choices {
-    /// The option taken at each choice so far, and how many there were.
-    taken: Vec<(usize, usize)>,
-    at: usize,
-}
-
-impl Choices {
-    fn pick(&mut self, count: usize) -> usize {
-        if count <= 1 {
-            return 0;
-        }
-        if self.at == self.taken.len() {
-            self.taken.push((0, count));
-        }
-        self.at += 1;
-        self.taken[self.at - 1].0.min(count - 1)
-    }
-
-    fn advance(&mut self) -> bool {
-        self.at = 0;
-        while let Some((taken, count)) = self.taken.pop() {
-            if taken + 1 < count {
-                self.taken.push((taken + 1, count));
-                return true;
-            }
-        }
-        false
-    }
-}
 
 #[derive(Clone, Copy, Default)]
 pub(super) enum Status {
@@ -69,87 +40,14 @@ impl Effects {
     }
 }
 
-/// What becomes of unquoted text.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Mode {
-    /// It is split, and may be a glob.
-    Fields,
-    /// It may be a glob.
-    Pattern,
-    /// Nothing.
-    Text,
-}
-
-/// The fields that a word has made so far.
-pub(super) struct Fields {
-    pub mode: Mode,
-    done: Vec<String>,
-    current: Option<String>,
-}
-
-impl Fields {
-    pub fn new(mode: Mode) -> Self {
-        Self {
-            mode,
-            done: Vec::new(),
-            current: None,
-        }
-    }
-
-    pub fn push_quoted(&mut self, text: &str) {
-        self.current.get_or_insert_default().push_str(text);
-    }
-
-    fn push_plain(&mut self, text: &str) {
-        if self.mode == Mode::Text || !text.contains(['*', '?', '[', '(']) {
-            return self.push_quoted(text);
-        }
-        let field = self.current.get_or_insert_default();
-        for c in text.chars() {
-            field.push(match c {
-                '*' => STAR,
-                '?' => QUESTION,
-                '[' => BRACKET,
-                '(' if field.ends_with(['@', '!', '+', STAR, QUESTION]) => PAREN,
-                _ => c,
-            });
-        }
-    }
-
-    /// Adds unquoted text, which any of `separators` splits.
-    fn push_split(&mut self, text: &str, separators: &str) {
-        for piece in text.split_inclusive(|c| separators.contains(c)) {
-            let body = piece
-                .strip_suffix(|c| separators.contains(c))
-                .unwrap_or(piece);
-            if !body.is_empty() {
-                self.push_plain(body);
-            }
-            if body.len() < piece.len() {
-                if !piece.ends_with([' ', '\t', '\n']) {
-                    self.push_quoted("");
-                }
-                self.end_field();
-            }
-        }
-    }
-
-    pub fn end_field(&mut self) {
-        if let Some(mut field) = self.current.take() {
-            if field.contains(BRACKET) && !field.contains(']') {
-                field = field.replace(BRACKET, "[");
-            }
-            self.done.push(field);
-        }
-    }
-}
-
 /// Expands the words of one command, for one combination of choices.
 pub(super) struct Expander<'e, 'a> {
     pub walker: &'e mut Walker<'a>,
     pub state: &'e State,
     pub effects: Effects,
-    choices: &'e mut Choices,
+    pub choices: &'e mut Choices,
+    /// The words are a message, a test or a here-document, whose combinations tell nothing new.
+    pub is_data: bool,
     /// The variables that were chosen among several values, or set, during this expansion.
     settled: BTreeMap<String, Value>,
 }
@@ -170,6 +68,7 @@ impl<'a> Walker<'a> {
                 state,
                 effects,
                 choices: &mut choices,
+                is_data: false,
                 settled,
             };
             let result = expand(&mut expander);
@@ -183,7 +82,10 @@ impl<'a> Walker<'a> {
     /// Expands words only for what that does.
     pub(super) fn test(&mut self, words: &[Word], mut state: State) -> Flow {
         for word in words {
-            let choices = self.each_choice(&state, |expander| expander.text(word));
+            let choices = self.each_choice(&state, |expander| {
+                expander.is_data = true;
+                expander.text(word)
+            });
             let flow = self.any_of(choices, state, |_, (_, effects), mut state| {
                 effects.apply(&mut state);
                 Flow::either(state)
@@ -195,18 +97,22 @@ impl<'a> Walker<'a> {
 }
 
 impl Expander<'_, '_> {
-    /// Which of `count` options this combination takes.
-    pub fn pick(&mut self, count: usize) -> usize {
-        self.choices.pick(count)
-    }
-
     /// One of the values of `name`, and the same one each time.
     pub fn variable(&mut self, name: &str) -> Value {
         if let Some(value) = self.settled.get(name) {
             return value.clone();
         }
         let values = self.state.get(name);
-        let value = values[self.pick(values.len())].clone();
+        // The combinations that are left out lie within those with the unknown value.
+        let is_unknown = |value: &Value| matches!(value, Value::Text(text) if self.walker.holes.is_all_unknown(text));
+        let at = match values.len() {
+            1 => 0,
+            count if self.is_data || values.iter().any(is_unknown) => {
+                self.choices.pick_in_step(count)
+            }
+            count => self.choices.pick(count),
+        };
+        let value = values[at].clone();
         if values.len() > 1 {
             self.settle(name, value.clone());
         }
@@ -231,16 +137,22 @@ impl Expander<'_, '_> {
         let mut fields = Fields::new(Mode::Fields);
         fields.done.reserve(words.len());
         for word in words {
-            if !braces::has_braces(word) {
-                self.field(word, &mut fields);
-                continue;
-            }
-            match braces::expand(word, &self.walker.fuel) {
-                Some(words) => words.iter().for_each(|word| self.field(word, &mut fields)),
-                None => fields.done.push(DROPPED.into()),
-            }
+            self.braced(word)
+                .iter()
+                .for_each(|word| self.field(word, &mut fields));
         }
         fields.done
+    }
+
+    /// The words that brace expansion makes of `word`.
+    pub fn braced<'w>(&self, word: &'w Word) -> Cow<'w, [Word]> {
+        if !braces::has_braces(word) {
+            return std::slice::from_ref(word).into();
+        }
+        let dropped = || vec![Word(vec![Part::Quoted(DROPPED.into())])];
+        braces::expand(word, &self.walker.fuel)
+            .unwrap_or_else(dropped)
+            .into()
     }
 
     fn field(&mut self, word: &Word, fields: &mut Fields) {
@@ -416,7 +328,7 @@ impl Expander<'_, '_> {
         }
         let (mut text, status) = stream
             .outcomes
-            .swap_remove(self.pick(stream.outcomes.len()));
+            .swap_remove(self.choices.pick(stream.outcomes.len()));
         self.effects.status = status;
         text.retain(|c| c != '\0');
         text.truncate(text.trim_end_matches('\n').len());

@@ -109,9 +109,8 @@ impl Walker<'_> {
             "curl" => {
                 let (options, urls) = Options::anywhere(args, CURL_VALUED);
                 let urls = urls.into_iter().chain(options.values("--url"));
-                let remote = urls
-                    .filter(|_| options.has("-O --remote-name --remote-name-all"))
-                    .map(download_name);
+                let keeps_names = options.has("-O --remote-name --remote-name-all");
+                let remote = urls.filter(|_| keeps_names).map(download_name);
                 let folder =
                     self.resolve(&call.cwd, options.value("--output-dir").unwrap_or_default());
                 let names = options

@@ -5,8 +5,13 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use super::streams::Stdin;
 use super::{Call, Walker};
 use crate::holes::{DROPPED, has_holes, is_hole};
-use crate::limits::{self, Fuel, excerpt};
+use crate::limits::{Fuel, excerpt};
 use crate::{Assignment, Command, CommandId, Gap, GapKind, Input, Redirect, Word, WordKind, path};
+
+/// Whether `program` does nothing with its words but print or compare them.
+pub(super) fn only_shows(program: &str) -> bool {
+    matches!(program, "echo" | "printf" | "test" | "[" | ":")
+}
 
 fn hash(value: &impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
@@ -114,16 +119,23 @@ impl Walker<'_> {
         };
         self.fuel.spend(command.source.len() + 4 * Fuel::ITEM);
         let targets = call.redirects.iter().map(|(_, _, target)| target);
-        let only_prints = matches!(command.program.as_str(), "echo" | "printf");
-        let args = call.words.iter().filter(|_| !only_prints);
-        if args
-            .chain(targets)
-            .any(|word| has_holes(word) && word.contains(DROPPED))
-        {
-            let detail = format!("a word has more than {} possible values", limits::VALUES);
-            self.gap(GapKind::Limit, &detail, &call.source, Vec::new());
+        let args = call.words.iter().filter(|_| !only_shows(&command.program));
+        for word in args.chain(targets) {
+            self.check_dropped(word, &call.source);
         }
         self.insert(command)
+    }
+
+    /// Reports `text` if it uses a value that was dropped at a limit.
+    pub(super) fn check_dropped(&mut self, text: &str, source: &str) {
+        if has_holes(text) && text.contains(DROPPED) {
+            self.gap(
+                GapKind::Limit,
+                "a word has too many possible values",
+                source,
+                Vec::new(),
+            );
+        }
     }
 
     fn insert(&mut self, mut command: Command) -> CommandId {

@@ -9,6 +9,7 @@ mod finders;
 mod listing;
 mod parameter;
 mod printers;
+mod redirects;
 mod runners;
 mod shells;
 mod simple;
@@ -28,7 +29,9 @@ use streams::{Sink, Stdin};
 
 pub(crate) fn analyse(text: &str, context: &Context) -> Analysis {
     let mut holes = Holes::default();
+    let code = holes.admit(text);
     let mut walker = Walker {
+        text: &code,
         project: holes.admit(context.cwd),
         home: holes.admit(context.home),
         temp: holes.admit(context.temp),
@@ -36,7 +39,7 @@ pub(crate) fn analyse(text: &str, context: &Context) -> Analysis {
         fuel: Rc::new(Fuel::for_text(text)),
         ..Walker::default()
     };
-    let code = walker.holes.admit(text);
+
     if code.contains('\0') {
         walker.gap(
             GapKind::Syntax,
@@ -62,6 +65,7 @@ pub(crate) fn analyse(text: &str, context: &Context) -> Analysis {
 
 #[derive(Default)]
 struct Walker<'a> {
+    text: &'a str,
     project: Cow<'a, str>,
     home: Cow<'a, str>,
     temp: Cow<'a, str>,
@@ -147,14 +151,7 @@ impl Walker<'_> {
     fn may_descend(&mut self) -> bool {
         if self.depth >= limits::DEPTH {
             let detail = "its functions, wrappers and code in strings are nested too deep";
-            let parent = self
-                .frame
-                .parent
-                .map(|id| &self.analysis.commands[id as usize]);
-            let source = parent
-                .map(|parent| parent.source.clone())
-                .unwrap_or_default();
-            self.gap(GapKind::Limit, detail, &source, Vec::new());
+            self.gap(GapKind::Limit, detail, self.text, Vec::new());
             return false;
         }
         self.fuel.spend(Fuel::ITEM)

@@ -1,7 +1,8 @@
 //! `$name`, `${name...}` and arithmetic.
 
-use super::expand::{Expander, Fields, Mode};
+use super::expand::Expander;
 use crate::Place;
+use crate::fields::{Fields, Mode};
 use crate::holes::has_holes;
 use crate::pattern::Pattern;
 use crate::state::{ARGUMENTS, Value};
@@ -80,7 +81,7 @@ impl Expander<'_, '_> {
         let at = match position.filter(|_| !matches!(value, Value::Bag(_))) {
             Some(from_end @ ..0) => items.len().wrapping_add_signed(from_end as isize),
             Some(at) if is_exact(at as usize) => at as usize,
-            _ => self.pick(items.len()),
+            _ => self.choices.pick(items.len()),
         };
         if at < items.len() {
             Held::One(items.swap_remove(at))
@@ -176,7 +177,7 @@ impl Expander<'_, '_> {
             },
         };
         (or_empty && text.is_empty())
-            || (self.walker.holes.is_all_unknown(text) && self.pick(2) == 1)
+            || (self.walker.holes.is_all_unknown(text) && self.choices.pick_in_step(2) == 1)
     }
 
     /// Applies an operator that edits text.

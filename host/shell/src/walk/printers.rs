@@ -44,7 +44,11 @@ impl Walker<'_> {
         let Some(text) = text else {
             return self.opaque(id, call, state);
         };
-        let unfound = matches!(program, "which" | "command" | "type").then(|| state.clone());
+        let unfound = matches!(
+            program,
+            "which" | "command" | "type" | "realpath" | "readlink"
+        )
+        .then(|| state.clone());
         self.print(id, &text, Knowledge::Text, &mut state);
         match unfound {
             Some(failed) => Flow { ok: state, failed },

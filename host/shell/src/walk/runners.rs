@@ -6,8 +6,9 @@ use crate::escapes::quote;
 use crate::limits::excerpt;
 use crate::options::{Options, lists};
 use crate::state::{Flow, State};
-use crate::wrappers::{self, Runs, Site, Wrapper};
-use crate::{CommandId, Place};
+use crate::syntax::{self, Node};
+use crate::wrappers::{self, Environment, Runs, Site, Wrapper};
+use crate::{CommandId, GapKind, Place};
 
 /// Git settings whose value is a command line.
 const GIT_COMMANDS: &str = "core.pager core.editor core.sshcommand core.fsmonitor core.askpass sequence.editor diff.external gpg.program";
@@ -16,6 +17,8 @@ const GIT_COMMANDS: &str = "core.pager core.editor core.sshcommand core.fsmonito
 enum Job {
     Program(Vec<String>),
     Code(String),
+    /// Keys typed into a terminal, which may hold a shell or any other program.
+    Typed(String),
     /// A shell that reads standard input.
     Shell,
 }
@@ -31,7 +34,8 @@ struct Launch {
 impl Walker<'_> {
     /// Walks a program that the command `id` starts.
     pub(super) fn run_child(&mut self, id: CommandId, child: &Call, state: State) -> Flow {
-        if child.words.is_empty() {
+        // What starts with a dash is an argument, as for the entry point of an image.
+        if child.words.first().is_none_or(|name| name.starts_with('-')) {
             return Flow::either(state);
         }
         self.in_frame(
@@ -60,7 +64,10 @@ impl Walker<'_> {
                 let state = flow.take().map_or_else(|| state.clone(), Flow::merged);
                 let run = |walker: &mut Self| match job {
                     Job::Program(words) => walker.run_child(id, &call.child(words), state),
-                    Job::Code(code) => {
+                    Job::Typed(keys) if matches!(syntax::parse(&keys, &walker.fuel), Node::Broken(fault, _) if fault.kind == GapKind::Syntax) => {
+                        Flow::either(state)
+                    }
+                    Job::Code(code) | Job::Typed(code) => {
                         walker.shell_code(id, &call, &Start::default(), &code, state)
                     }
                     Job::Shell => walker.shell_file(id, &call, &Start::default(), "-", state),
@@ -163,6 +170,14 @@ impl Walker<'_> {
             launch.call.cwd = self.unknown(cwd, Vec::new());
             launch.call.env.clear();
         }
+        let is_reset = match wrapper.environment {
+            Environment::Kept => false,
+            Environment::ResetBy(flags) => options.has(flags),
+            Environment::ResetUnless(flags) => !options.has(flags),
+        };
+        if is_reset {
+            launch.call.env.clear();
+        }
         for folder in options.values(wrapper.chdir) {
             launch.call.cwd = self.resolve(&launch.call.cwd, folder);
         }
@@ -200,6 +215,7 @@ fn read_line<'w>(
     let mut rest = options.read(args, &takes_value);
     // To `env` and `su`, a lone dash is a flag.
     if rest.first().is_some_and(|first| first == "-") {
+        options.add_flag("-");
         rest = options.read(&rest[1..], &takes_value);
     }
     while let [operand, after @ ..] = rest
@@ -256,7 +272,7 @@ fn jobs(wrapper: &Wrapper, options: &Options, words: &[String]) -> Vec<Job> {
                 "Space" => " ",
                 text => text,
             });
-            jobs.push(Job::Code(typed.collect()));
+            jobs.push(Job::Typed(typed.collect()));
         }
     }
     jobs

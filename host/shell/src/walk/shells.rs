@@ -57,6 +57,7 @@ impl Walker<'_> {
             return Flow::either(state);
         }
         if self.holes.has_unknown(text) {
+            self.check_dropped(text, text);
             let fed_by = [self.word(text).fed_by, writers].concat();
             self.gap(
                 GapKind::UnknownCode,
@@ -230,11 +231,20 @@ impl Walker<'_> {
             let interpreter = script
                 .strip_prefix("#!")
                 .and_then(|line| line.lines().next());
-            if interpreter.is_some_and(|line| {
-                !line
+            let is_shell_code = match (
+                interpreter,
+                path::base_name(&call.words[0]).rsplit_once('.'),
+            ) {
+                (Some(line), _) => line
                     .split_whitespace()
-                    .any(|word| is_shell(path::base_name(word)))
-            }) {
+                    .any(|word| is_shell(path::base_name(word))),
+                // A runner such as `uv run` needs no first line to know the language.
+                (None, Some((_, extension))) => {
+                    is_shell(extension) || walker.holes.is_all_unknown(script.trim())
+                }
+                (None, None) => true,
+            };
+            if !is_shell_code {
                 return walker.opaque(id, call, state);
             }
             let exits_on_error = interpreter.is_some_and(|line| lists(line, "-e"));

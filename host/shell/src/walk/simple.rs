@@ -3,13 +3,18 @@
 use std::borrow::Cow;
 
 use super::expand::{Effects, Expander, Status};
+use super::listing::only_shows;
+use super::redirects::Plumbing;
 use super::shells::is_shell;
-use super::streams::{Plumbing, Stdin};
+use super::streams::Stdin;
 use super::variables::assign;
 use super::{Call, Walker};
+use crate::CommandId;
 use crate::escapes::quote;
 use crate::state::{CWD, Flow, State, Value, alias_key, function_key};
-use crate::syntax::{ExpansionKind, Node, Part, Simple, Word, is_declaration, split_assignment};
+use crate::syntax::{
+    ExpansionKind, Node, Part, Redirect, Simple, Target, Word, is_declaration, split_assignment,
+};
 
 /// A simple command, for one choice of its values.
 struct Expanded {
@@ -28,17 +33,20 @@ impl Expander<'_, '_> {
         if !simple.words.is_empty() || !simple.redirects.is_empty() {
             call.cwd = self.cwd();
         }
-        if simple
+        let name = simple
             .words
             .first()
             .and_then(Word::as_plain)
-            .is_some_and(is_declaration)
-        {
+            .unwrap_or_default();
+        let to_file = |redirect: &Redirect| matches!(redirect.target, Target::File(..));
+        self.is_data =
+            only_shows(name) && self.walker.sink.is_none() && !simple.redirects.iter().any(to_file);
+        if is_declaration(name) {
             for word in &simple.words {
                 match word.0.first() {
-                    Some(Part::Plain(text)) if split_assignment(text).is_some() => {
-                        call.words.push(self.text(word))
-                    }
+                    Some(Part::Plain(text)) if split_assignment(text).is_some() => call
+                        .words
+                        .extend(self.braced(word).iter().map(|word| self.text(word))),
                     _ => call.words.extend(self.fields(std::slice::from_ref(word))),
                 }
             }
@@ -46,6 +54,7 @@ impl Expander<'_, '_> {
             call.words = self.fields(&simple.words);
         }
         let plumbing = self.plumbing(&simple.redirects, &mut call);
+        self.is_data = false;
         let assignments: Vec<_> = simple
             .assignments
             .iter()
@@ -166,7 +175,7 @@ impl Walker<'_> {
         }
         self.analysis.uses.assignments |= !simple.assignments.is_empty();
         for (name, value) in assignments {
-            assign(&mut state, &name, value);
+            assign(&mut state, &name, [value]);
         }
         match effects.status {
             Status::Succeeded => Flow::success(state),
@@ -202,17 +211,19 @@ impl Walker<'_> {
             .iter()
             .map(|(name, _)| (name.clone(), state.get(name).to_vec()))
             .collect();
+        let mut lent = Vec::new();
         for (name, value) in assignments {
             state.set(&name, value);
-            if name != "IFS" {
-                state.export(&name);
+            if state.export(&name) {
+                lent.push(name);
             }
         }
         let flow = self.resolve_name(call, state);
         flow.map(|state| {
-            shadowed
-                .iter()
-                .for_each(|(name, values)| state.set_any(name, values.clone()))
+            for (name, values) in &shadowed {
+                state.set_any(name, values.clone());
+            }
+            lent.iter().for_each(|name| state.unexport(name));
         })
     }
 
@@ -262,6 +273,30 @@ impl Walker<'_> {
         )
     }
 
+    /// A first word such as `$SUDO` may be empty or a wrapper, so the rest may be a command.
+    fn unknown_program(&mut self, id: CommandId, call: &Call, state: State) -> Flow {
+        let Some((first, rest)) = call.words.split_first() else {
+            return Flow::either(state);
+        };
+        if matches!(
+            self.word(first).text.trim_matches(['$', '{', '}']),
+            "SHELL" | "BASH"
+        ) {
+            return self.shell(id, call, state);
+        }
+        if self.holes.is_all_unknown(first) {
+            let start = rest
+                .iter()
+                .position(|word| !self.holes.is_all_unknown(word));
+            self.run_child(
+                id,
+                &call.child(rest[start.unwrap_or(rest.len())..].to_vec()),
+                state.clone(),
+            );
+        }
+        self.opaque(id, call, state)
+    }
+
     /// Lists a builtin or a program, and follows what it does.
     pub(super) fn run(&mut self, call: &Call, state: State) -> Flow {
         self.deeper(state, |walker, state| {
@@ -281,6 +316,7 @@ impl Walker<'_> {
             let program = canonical(walker.program(call));
             walker.note_writes(id, &program, call);
             match &*program {
+                "" => walker.unknown_program(id, call, state),
                 _ if is_shell(&program) => walker.shell(id, call, state),
                 "xargs" | "gxargs" => walker.xargs(id, call, state),
                 "parallel" => walker.parallel(id, call, state),

@@ -1,14 +1,15 @@
-//! What flows through pipes, substitutions and redirections.
+//! What flows through pipes and substitutions.
 
 use std::mem;
 use std::rc::Rc;
 
-use super::expand::{Expander, Status};
+use super::expand::Status;
 use super::{Call, Walker};
-use crate::limits::Fuel;
+use crate::holes::DROPPED;
+use crate::limits::{self, Fuel};
 use crate::state::{Flow, Printed, State};
-use crate::syntax::{Node, Redirect, Target};
-use crate::{CommandId, Output, RedirectMode, WordKind};
+use crate::syntax::Node;
+use crate::{CommandId, Output, WordKind};
 
 #[derive(Clone, Default)]
 pub(super) enum Stdin {
@@ -41,7 +42,7 @@ pub(super) enum Knowledge {
 #[derive(Default)]
 pub(super) struct Sink {
     /// All of it, whichever branch it is printed in.
-    all: String,
+    pub pieces: Vec<String>,
     writers: Vec<CommandId>,
     knowledge: Knowledge,
     /// Whether the branches are told apart too, in [`State::printed`].
@@ -77,143 +78,7 @@ impl Stream {
     }
 }
 
-/// A command's redirections, after expansion.
-#[derive(Default)]
-pub(super) struct Plumbing {
-    stdin: Option<Stdin>,
-    stdout: Option<Destination>,
-    /// Here-documents on other descriptors, by the path that reads them.
-    documents: Vec<(String, String)>,
-    may_fail: bool,
-}
-
-enum Destination {
-    File {
-        path: String,
-        mode: RedirectMode,
-    },
-    /// Standard error, or some other descriptor.
-    Elsewhere,
-}
-
-impl Expander<'_, '_> {
-    /// Expands redirections, and adds those that open files to `call`.
-    pub fn plumbing(&mut self, redirects: &[Redirect], call: &mut Call) -> Plumbing {
-        let mut plumbing = Plumbing::default();
-        for &Redirect { fd, ref target } in redirects {
-            let (mode, word) = match target {
-                Target::File(mode, word) => (*mode, word),
-                Target::Copy(word) => (
-                    if fd == 0 {
-                        RedirectMode::Read
-                    } else {
-                        RedirectMode::Write
-                    },
-                    word,
-                ),
-                Target::HereString(word) => {
-                    plumbing.feed(fd, self.text(word) + "\n");
-                    continue;
-                }
-                Target::HereDocument(body) => {
-                    plumbing.feed(
-                        fd,
-                        body.get().map(|body| self.text(body)).unwrap_or_default(),
-                    );
-                    continue;
-                }
-            };
-            for named in self.fields(std::slice::from_ref(word)) {
-                let is_descriptor = named
-                    .bytes()
-                    .all(|byte| byte.is_ascii_digit() || byte == b'-');
-                if is_descriptor && matches!(target, Target::Copy(_)) {
-                    if fd == 1 && named != "1" {
-                        plumbing.stdout = Some(Destination::Elsewhere);
-                    }
-                    continue;
-                }
-                let path = self.walker.resolve(&call.cwd, &named);
-                plumbing.may_fail |= path != "/dev/null";
-                match (fd, path.as_str()) {
-                    (0, "/dev/stdin") | (1, "/dev/stdout") => {}
-                    (0, _) => {
-                        plumbing.stdin = Some(Stdin::File {
-                            named: named.as_str().into(),
-                            path: path.into(),
-                        })
-                    }
-                    (1, "/dev/stderr" | "/dev/tty") => {
-                        plumbing.stdout = Some(Destination::Elsewhere)
-                    }
-                    (1, _) => plumbing.stdout = Some(Destination::File { path, mode }),
-                    _ => {}
-                }
-                call.redirects.push((fd, mode, named));
-            }
-        }
-        plumbing
-    }
-}
-
-impl Plumbing {
-    fn feed(&mut self, fd: u32, text: String) {
-        match fd {
-            0 => {
-                self.stdin = Some(Stdin::Text {
-                    text: text.into(),
-                    writers: Rc::default(),
-                    is_known: true,
-                })
-            }
-            _ => self.documents.push((format!("/dev/fd/{fd}"), text)),
-        }
-    }
-}
-
 impl Walker<'_> {
-    /// Walks code whose input and output are redirected.
-    pub(super) fn plumbed(
-        &mut self,
-        plumbing: Plumbing,
-        state: State,
-        walk: impl FnOnce(&mut Self, State) -> Flow,
-    ) -> Flow {
-        let unopened = plumbing.may_fail.then(|| state.clone());
-        for (path, text) in plumbing.documents {
-            self.write_file(path, &[text], RedirectMode::Write);
-        }
-        let outer_stdin = plumbing
-            .stdin
-            .map(|stdin| mem::replace(&mut self.frame.stdin, stdin));
-        let outer_stdout = plumbing.stdout.as_ref().map(|destination| {
-            let (output, sink) = match destination {
-                Destination::File { path, .. } => {
-                    (Output::File, (path != "/dev/null").then(Sink::default))
-                }
-                Destination::Elsewhere => (Output::Inherited, None),
-            };
-            (
-                mem::replace(&mut self.frame.stdout, output),
-                mem::replace(&mut self.sink, sink),
-            )
-        });
-        let mut flow = walk(self, state);
-        if let Some(stdin) = outer_stdin {
-            self.frame.stdin = stdin;
-        }
-        if let Some((output, sink)) = outer_stdout {
-            self.frame.stdout = output;
-            if let (Some(sink), Some(Destination::File { path, mode })) =
-                (mem::replace(&mut self.sink, sink), plumbing.stdout)
-            {
-                self.write_file(path, &[sink.all], mode);
-            }
-        }
-        flow.failed = unopened.into_iter().fold(flow.failed, State::join);
-        flow
-    }
-
     /// Walks another process, and gathers what it prints.
     pub(super) fn capture(
         &mut self,
@@ -231,48 +96,56 @@ impl Walker<'_> {
         let flow = walk(self, state);
         self.frame.stdout = outer_output;
         let Sink {
-            mut all,
+            mut pieces,
             mut writers,
             knowledge,
             ..
         } = mem::replace(&mut self.sink, outer_sink).unwrap_or_default();
         writers.sort_unstable();
         writers.dedup();
-
-        let ends = [
-            (&flow.ok, Status::Succeeded),
-            (&flow.failed, Status::Failed),
-        ]
-        .into_iter()
-        .filter(|(state, _)| !state.is_unreachable);
-        let told: Option<Vec<_>> = ends
-            .map(|(state, status)| Some((state.printed.texts()?, status)))
-            .collect();
-        let mut outcomes: Vec<(String, Status)> = Vec::new();
-        for (texts, status) in told
-            .iter()
-            .flatten()
-            .filter(|_| knowledge > Knowledge::Nothing)
-        {
-            for text in *texts {
-                self.fuel.spend(text.len());
-                match outcomes.iter_mut().find(|(known, _)| known == text) {
-                    Some(twin) => twin.1 = Status::Either,
-                    None => outcomes.push((text.clone(), *status)),
-                }
+        let exact = (knowledge > Knowledge::Nothing)
+            .then(|| self.outcomes(&flow))
+            .flatten();
+        let outcomes = exact.unwrap_or_else(|| {
+            if knowledge == Knowledge::Nothing || output == Output::Pipe {
+                return vec![(pieces.concat(), Status::Either)];
             }
-        }
-        if outcomes.is_empty() {
-            if knowledge == Knowledge::Text {
-                all.push_str(&self.unknown("$(...)", writers.clone()));
+            // A word may be any one of the pieces, or some mix of them.
+            pieces.sort_unstable();
+            pieces.dedup();
+            if pieces.len() > limits::VALUES {
+                pieces.splice(limits::VALUES.., [DROPPED.into()]);
             }
-            outcomes.push((all, Status::Either));
-        }
+            pieces.push(self.unknown("$(...)", writers.clone()));
+            pieces
+                .into_iter()
+                .map(|text| (text, Status::Either))
+                .collect()
+        });
         Stream {
             outcomes,
             writers,
             knowledge,
         }
+    }
+
+    /// All that may have been printed by the end of `flow`, unless there are too many ways.
+    fn outcomes(&self, flow: &Flow) -> Option<Vec<(String, Status)>> {
+        let mut outcomes: Vec<(String, Status)> = Vec::new();
+        let ends = [
+            (&flow.ok, Status::Succeeded),
+            (&flow.failed, Status::Failed),
+        ];
+        for (state, status) in ends.into_iter().filter(|(state, _)| !state.is_unreachable) {
+            for text in state.printed.texts()? {
+                self.fuel.spend(text.len());
+                match outcomes.iter_mut().find(|(known, _)| known == text) {
+                    Some(twin) => twin.1 = Status::Either,
+                    None => outcomes.push((text.clone(), status)),
+                }
+            }
+        }
+        (!outcomes.is_empty()).then_some(outcomes)
     }
 
     pub(super) fn pipeline(&mut self, stages: &[Node], state: State) -> Flow {
@@ -318,7 +191,7 @@ impl Walker<'_> {
         else {
             return;
         };
-        sink.all.push_str(text);
+        sink.pieces.push(text.to_owned());
         sink.writers.push(id);
         if knowledge > sink.knowledge {
             sink.knowledge = knowledge;

@@ -11,8 +11,8 @@ use crate::options::Options;
 use crate::state::{ARGUMENTS, Flow, State, Value, function_key};
 use crate::syntax::{Assigned, Assignment, name_length, split_assignment};
 
-pub(super) fn assign(state: &mut State, name: &str, value: Value) {
-    state.set(name, value);
+pub(super) fn assign(state: &mut State, name: &str, values: impl IntoIterator<Item = Value>) {
+    state.set_any(name, values);
     // Every environment has these, so a new value reaches other programs without an `export`.
     if matches!(name, "HOME" | "PATH" | "TMPDIR") {
         state.export(name);
@@ -27,6 +27,9 @@ fn local_key(depth: usize, name: &str) -> String {
 impl Expander<'_, '_> {
     /// The variable that `assignment` sets, and its new value.
     pub fn assignment(&mut self, assignment: &Assignment) -> (String, Value) {
+        if let Some(index) = &assignment.index {
+            self.text(index);
+        }
         let value = match &assignment.value {
             Assigned::Text(word) => Value::text(self.text(word)),
             Assigned::List(words) => {
@@ -58,16 +61,7 @@ impl Expander<'_, '_> {
             }
             _ => {
                 let old = self.variable(name);
-                // An index with expansions was left in front of the value.
-                let unkeyed = |item: String| match item.split_once("]=").filter(|_| form == "[]") {
-                    Some((_, value)) => value.to_owned(),
-                    None => item,
-                };
-                let items = old
-                    .items()
-                    .into_iter()
-                    .chain(new.items().into_iter().map(unkeyed))
-                    .collect();
+                let items = [old.items(), new.items()].concat().into();
                 match (form, old, new) {
                     (
                         "+",
@@ -117,33 +111,39 @@ impl Walker<'_> {
         let (options, operands) = Options::leading(call.args(), "");
         let is_export = builtin == "export";
         let is_local = !is_export && builtin != "readonly" && !options.has("-g");
-        for operand in operands.iter().filter(|_| !options.has("-p -F")) {
+        let is_exported = is_export || options.has("-x");
+        // These attributes change what is stored.
+        let is_converted = !is_export && options.has("-i -l -u -n");
+        if options.has("-f -F -p") {
+            if is_exported {
+                for name in operands {
+                    state.export(&function_key(name));
+                }
+            }
+            return Flow::either(state);
+        }
+        for operand in operands {
             let (target, value) = split_assignment(operand)
                 .map_or((operand.as_str(), None), |(target, value)| {
                     (target, Some(value))
                 });
             let name = &target[..name_length(target)];
-            if options.has("-f") {
-                state.export(&function_key(operand));
-                continue;
-            }
+
             if is_local && self.make_local(name, &mut state) && value.is_none() {
                 state.set(name, Value::Unset);
             }
-            if options.has("-x") || is_export {
+            if is_exported {
                 state.export(name);
             }
             let Some(value) = value else { continue };
-            // These attributes change what is stored.
-            let value = match !is_export && options.has("-i -l -u -n") {
+            let value = match is_converted {
                 true => self.unknown_from(&format!("${name}"), value),
                 false => value.to_owned(),
             };
             let stored = self.each_choice(&state, |expander| {
                 expander.store(target, Value::text(&value)).1
             });
-            assign(&mut state, name, Value::Unset);
-            state.set_any(name, stored.into_iter().map(|(value, _)| value));
+            assign(&mut state, name, stored.into_iter().map(|(value, _)| value));
         }
         Flow::success(state)
     }

@@ -45,10 +45,20 @@ pub(crate) enum Site {
     Container,
 }
 
+/// Whether the command gets the variables that the wrapper got.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Environment {
+    #[default]
+    Kept,
+    ResetBy(&'static str),
+    ResetUnless(&'static str),
+}
+
 /// How to read one command line.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Wrapper {
     pub runs: Runs,
+    pub environment: Environment,
     /// How many operands come before the command: the host of `ssh`, the duration of `timeout`.
     pub operands: usize,
     /// Options may follow those operands too, and `--` ends them early.

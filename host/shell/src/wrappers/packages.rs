@@ -31,7 +31,7 @@ pub(super) fn lookup(name: &str) -> Option<Wrapper> {
         // JavaScript.
         "npx" | "npm exec" | "npm x" => Wrapper { code: "-c --call", ..runs(Runs::Package, NPX) },
         "npm" => tool("npm", "-w --workspace --prefix"),
-        "pnpm" | "pnpm run" => package_manager("pnpm", "-F --filter --workspace-concurrency"),
+        "pnpm" => package_manager("pnpm", "-F --filter --workspace-concurrency"),
         "pnpx" | "pnpm dlx" | "pnpm exec" => Wrapper { shell_flags: "-c --shell-mode", ..runs(Runs::Package, "--package -F --filter") },
         "yarn" | "yarn run" => package_manager("yarn", ""),
         "yarn workspace" => Wrapper { operands: 1, ..package_manager("yarn", "") },

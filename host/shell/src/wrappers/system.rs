@@ -1,5 +1,6 @@
 //! Wrappers that run a command on this machine: as another user, under a limit, again and again.
 
+use super::Environment::{ResetBy, ResetUnless};
 use super::{Runs, Wrapper, after_dashes, code_in, program, runs, tool};
 
 #[rustfmt::skip]
@@ -8,14 +9,17 @@ pub(super) fn lookup(name: &str) -> Option<Wrapper> {
         // As another user.
         "sudo" | "sudo-rs" => Wrapper {
             chdir: "-D --chdir", assigns: true, shell_flags: "-s --shell -i --login",
-            inert: "-l --list -e --edit -v --validate -V -K",
+            inert: "-l --list -e --edit -v --validate -V -K", environment: ResetUnless("-E --preserve-env"),
             ..program("-u --user -g --group -C --close-from -h --host -p --prompt -r --role -t --type \
                 -T --command-timeout -U --other-user -R --chroot")
         },
-        "doas" => Wrapper { shell_flags: "-s", inert: "-C -L", ..program("-u -a") },
+        "doas" => Wrapper { shell_flags: "-s", inert: "-C -L", environment: ResetUnless(""), ..program("-u -a") },
         "run0" => Wrapper { chdir: "-D --chdir", env: "--setenv", opens_shell: true, ..program("-u --user -g --group --nice") },
-        "pkexec" => program("-u --user"),
-        "su" => Wrapper { opens_shell: true, ..code_in("-c --command --session-command", "-s --shell -g -G -w") },
+        "pkexec" => Wrapper { environment: ResetUnless(""), ..program("-u --user") },
+        "su" => Wrapper {
+            opens_shell: true, environment: ResetBy("- -l --login"),
+            ..code_in("-c --command --session-command", "-s --shell -g -G -w")
+        },
         "runuser" => Wrapper { code: "-c --command", permutes: true, ..program("-u --user -g -G -s --shell -w") },
         "sg" => Wrapper { operands: 1, permutes: true, code: "-c", ..runs(Runs::Code, "") },
         "gosu" | "su-exec" | "setuidgid" | "s6-setuidgid" => Wrapper { operands: 1, ..program("") },
@@ -24,7 +28,8 @@ pub(super) fn lookup(name: &str) -> Option<Wrapper> {
 
         // In another environment.
         "env" | "genv" => Wrapper {
-            chdir: "-C --chdir", prefix: "-S --split-string", assigns: true, ..program("-u --unset -P -a --argv0")
+            chdir: "-C --chdir", prefix: "-S --split-string", assigns: true,
+            environment: ResetBy("- -i --ignore-environment -u --unset"), ..program("-u --unset -P -a --argv0")
         },
         "exec" => program("-a"),
         "busybox" | "toybox" | "coreutils" | "noglob" | "nocorrect" | "nohup" | "setsid" | "chronic" | "unbuffer"
