@@ -1,22 +1,25 @@
 //! Stops shell commands that destroy work, data or infrastructure.
+//!
+//! [`judge`] walks the host's analysis and looks each program up in the tables of [`families`].
+//! To cover another tool, add a [`tool::Tool`] to its family, and its cases to `cases/`.
 
-use tenter_sdk::{Call, Kind, Plugin, Verdict};
+mod families;
+mod form;
+mod judge;
+mod origin;
+mod rules;
+mod run;
+mod script;
+mod sql;
+mod tool;
+mod wildcard;
+mod zones;
 
-fn judge(call: &Call) -> Option<Verdict> {
-    let commands = &call.shell().commands;
-    let reset = commands.iter().find(|command| {
-        let has = |word: &str| command.args().iter().any(|arg| arg.text == word);
-        command.program == "git" && has("reset") && has("--hard")
-    })?;
-    let reason = format!(
-        "`{}` discards uncommitted work. Use `git stash` instead.",
-        reset.source
-    );
-    Some(Verdict::deny("git.reset-hard", reason))
-}
+use tenter_sdk::{Kind, Plugin};
 
 tenter_sdk::plugin!(
     Plugin::new("shell-guard")
-        .rule("git.reset-hard", "Discarding all uncommitted work")
-        .pre_tool_use(Kind::Shell, judge)
+        .description(env!("CARGO_PKG_DESCRIPTION"))
+        .rules(rules::declared)
+        .pre_tool_use(Kind::Shell, judge::judge)
 );

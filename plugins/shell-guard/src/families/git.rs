@@ -1,0 +1,162 @@
+//! Git. Each subcommand has a row under its dashed name, since each has options of its own.
+
+use tenter_sdk::shell::{Word, WordKind};
+
+use crate::rules::Rule::*;
+use crate::run::{Run, quoted};
+use crate::tool::{Tool, tool};
+use crate::wildcard::{base_name, listed};
+
+/// Branches that several people build on, where even a lease does not make forcing safe.
+const SHARED_BRANCHES: &str = "main master trunk develop production";
+
+// Git accepts any unambiguous start of a long option, hence `--ha*`.
+pub static TOOLS: &[Tool] = &[
+    tool("git hub")
+        .leading_options()
+        .valued("-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source")
+        .harmless("-v|--version")
+        .check(subcommand),
+    tool("git-reset").forms(&[("--ha*", ResetHard), ("--me*", DiscardChanges)]),
+    tool("git-checkout")
+        .valued("-b -B --orphan --conflict --pathspec-from-file -U --unified --inter-hunk-context")
+        .harmless("-p|--patch")
+        .forms(&[("-f|--f|--fo*|--pathspec-from-file", DiscardChanges)])
+        .check(checkout),
+    tool("git-switch")
+        .valued("-c -C --create --force-create --orphan")
+        .forms(&[("-f|--force|--di*", DiscardChanges)]),
+    tool("git-restore")
+        .valued("-s --source --pathspec-from-file --conflict -U --unified --inter-hunk-context")
+        .harmless("-p|--patch")
+        .check(restore),
+    tool("git-checkout-index").forms(&[("-f|--force -a|--all !--prefix", DiscardChanges)]),
+    tool("git-read-tree").forms(&[("--reset -u !-n", DiscardChanges)]),
+    tool("git-rm").harmless("-n|--cached").check(|run| {
+        if run.args.has("-f --force") {
+            discard(run, &run.args.operands);
+        }
+    }),
+    // Without `-f` it still deletes, where `clean.requireForce` is off.
+    tool("git-clean")
+        .valued("-e --exclude")
+        .harmless("-n|--d*|-i|--interactive")
+        .forms(&[("", Clean)]),
+    tool("git-stash")
+        .valued("-m --message")
+        .forms(&[("drop|clear", DropStash)]),
+    tool("git-worktree").forms(&[("remove -f|--f*", DiscardChanges)]),
+    tool("git-submodule").forms(&[("deinit -f|--force", DiscardChanges)]),
+    tool("git-branch").harmless("-r|--remotes").forms(&[
+        ("-D", DeleteRef),
+        ("-d|--d* -f|--forc*", DeleteRef),
+        // With one name, this is the usual way to name a new repository's first branch.
+        ("-M|-C * *", DeleteRef),
+    ]),
+    tool("git-update-ref").forms(&[("-d|--delete", DeleteRef)]),
+    tool("git-push")
+        .valued("-o --push-option --repo --receive-pack --exec")
+        .harmless("-n|--dr*")
+        .forms(&[
+            ("-f|--force|--m*", ForcePush),
+            (".. +?*", ForcePush),
+            ("-d|--de*|--pru*", DeleteRemoteRef),
+            (".. :?*", DeleteRemoteRef),
+        ])
+        .check(lease),
+    tool("git-filter-branch git-filter-repo bfg")
+        .harmless("--analyze|--version")
+        .forms(&[("", RewriteHistory)]),
+    tool("git-lfs").forms(&[
+        ("migrate import|export !--no-rewrite", RewriteHistory),
+        ("prune -f|--force", ExpireHistory),
+    ]),
+    tool("git-reflog")
+        .harmless("-n")
+        .forms(&[("expire|delete|drop !--expire=never", ExpireHistory)]),
+    tool("git-gc").forms(&[("--prune=now|--prune=all", ExpireHistory)]),
+    tool("git-prune")
+        .harmless("-n")
+        .forms(&[("", ExpireHistory)]),
+];
+
+fn subcommand(run: &Run) {
+    let Some((name, words)) = run.rest().split_first() else {
+        return;
+    };
+    run.judge_as(&["git-", &name.text].concat(), words);
+    let settings = run.args.named("-c").filter_map(|flag| flag.value);
+    for (key, value) in settings.filter_map(|setting| setting.split_once('=')) {
+        if key.strip_prefix("alias.") == Some(&name.text) {
+            let start = value
+                .strip_prefix('!')
+                .map_or(["git ", value], |shell| ["", shell]);
+            run.judge_text(&[&start.concat(), " ", &quoted(words)].concat());
+        } else if listed("gc.pruneExpire gc.reflogExpire*", key)
+            && name.text == "gc"
+            && listed("now all", value)
+        {
+            run.report(ExpireHistory);
+        } else if name.text == "push" && listed("remote.*.mirror", key) && value == "true" {
+            run.report(ForcePush);
+        }
+    }
+}
+
+fn checkout(run: &Run) {
+    // Taking one side of a conflict loses nothing that the merge cannot make again.
+    if run.args.has("--ours --theirs -m --merge -b -B --orphan") {
+        return;
+    }
+    let operands = run.args.operands.as_slice();
+    match (run.args.separator, operands) {
+        (Some(at), _) => discard(run, &operands[at..]),
+        // A lone word is a branch, unless no branch can have such a name.
+        (None, [only])
+            if only.text.starts_with("./")
+                || (only.kind != WordKind::Unknown && is_sweeping(only)) =>
+        {
+            discard(run, operands)
+        }
+        (None, _) => discard(run, operands.get(1..).unwrap_or_default()),
+    }
+}
+
+fn restore(run: &Run) {
+    let keeps_files = run.is("-S|--sta* !-W|--w*") || run.args.has("--ours --theirs -m --merge");
+    if keeps_files {
+        return;
+    }
+    if run.args.has("--pathspec-from-file") {
+        run.report(DiscardChanges);
+    }
+    discard(run, &run.args.operands);
+}
+
+fn discard(run: &Run, paths: &[&Word]) {
+    for path in paths {
+        run.report(if is_sweeping(path) {
+            DiscardChanges
+        } else {
+            DiscardFile
+        });
+    }
+}
+
+/// Whether a pathspec stands for a folder or a pattern. No branch can have such a name.
+fn is_sweeping(path: &Word) -> bool {
+    matches!(base_name(&path.text), "" | "." | "..")
+        || path.text.contains('*')
+        || path.text.starts_with(':')
+}
+
+fn lease(run: &Run) {
+    let mut refspecs = run.args.operands.iter().skip(1);
+    let is_shared = |refspec: &&Word| {
+        let branch = refspec.text.rsplit(':').next().unwrap_or_default();
+        listed(SHARED_BRANCHES, branch.trim_start_matches("refs/heads/"))
+    };
+    if run.is("--force-w*") && refspecs.any(is_shared) {
+        run.report(ForcePush);
+    }
+}

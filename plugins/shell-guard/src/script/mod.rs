@@ -1,0 +1,316 @@
+//! Reads an interpreter's code for calls that do harm.
+//!
+//! A call that has a shell equivalent is turned into it, so that it is judged by the same rules.
+
+mod calls;
+mod lexer;
+mod values;
+
+use calls::{Action, CALLS};
+use lexer::Token::{self, *};
+use values::{UNKNOWN, Values, arguments};
+
+use crate::origin::input_feeders;
+use crate::rules::Rule;
+use crate::run::{Run, push_escaped};
+use crate::sql;
+use crate::wildcard::listed;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    Python,
+    JavaScript,
+    Ruby,
+    Perl,
+    Php,
+    Awk,
+    Other,
+}
+
+/// Reports what `code` would do.
+pub fn check(run: &Run, language: Language, code: &str) {
+    let tokens = lexer::tokens(language, code);
+    let applies =
+        |needs: &str| needs.is_empty() || needs.split(' ').any(|word| code.contains(word));
+    let mut script = Script {
+        run,
+        language,
+        tokens: &tokens,
+        calls: CALLS.iter().filter(|call| applies(call.1)).collect(),
+        values: Values::default(),
+        has_scratch_database: code.contains(":memory:"),
+        evaluates: false,
+    };
+    script.read();
+    script.check_whole(code);
+}
+
+struct Script<'a> {
+    run: &'a Run<'a>,
+    language: Language,
+    tokens: &'a [Token<'a>],
+    /// The rows of [`CALLS`] that can apply to it.
+    calls: Vec<&'static (&'static str, &'static str, Action)>,
+    values: Values<'a>,
+    has_scratch_database: bool,
+    /// It runs code that is not written out in it.
+    evaluates: bool,
+}
+
+impl Script<'_> {
+    fn read(&mut self) {
+        let tokens = self.tokens;
+        for at in 0..tokens.len() {
+            match tokens[at..] {
+                [Name(_), Sign(b'='), Sign(b'=' | b'~' | b'>'), ..] => {}
+                // After an opening bracket or a comma, it is a keyword argument.
+                [Name(name), Sign(b'='), ref rest @ ..]
+                    if !matches!(tokens[..at], [.., Sign(b'(' | b',')]) =>
+                {
+                    self.values.assign(name, rest);
+                }
+                [Name(name), Name("in" | "of"), ref rest @ ..] => self.values.assign(name, rest),
+                [Name("with"), ref rest @ ..] => {
+                    if let Some([_, Name(name)]) =
+                        rest.windows(2).take(32).find(|pair| pair[0] == Name("as"))
+                    {
+                        self.values.assign(name, rest);
+                    }
+                }
+                [Shell(text), ..] => self.run_shell(&self.values.value(&[Text(text)])),
+                // awk's pipes: `"command" | getline` and `print "command" | "sh"`.
+                [
+                    Text(text),
+                    Sign(b'|'),
+                    Name("getline") | Text("sh" | "bash" | "/bin/sh"),
+                    ..,
+                ]
+                | [Sign(b'|'), Text(text), ..]
+                    if self.language == Language::Awk =>
+                {
+                    self.run_shell(text)
+                }
+                [Name(_), ..] if matches!(tokens[..at], [.., Name("def" | "function" | "sub")]) => {
+                }
+                [Name(name), Sign(b'('), ref rest @ ..] => self.call(name, &tokens[..at], rest),
+                // Ruby, Perl and their kin need no brackets.
+                [Name(name), Text(_) | Name(_) | Sign(b'$' | b'<'), ..]
+                    if !matches!(self.language, Language::Python | Language::JavaScript) =>
+                {
+                    self.call(name, &tokens[..at], &tokens[at + 1..]);
+                }
+                [Name(name @ ("delete_all" | "destroy_all")), ..] => {
+                    self.call(name, &tokens[..at], &[])
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn call(&mut self, name: &str, before: &[Token], rest: &[Token]) {
+        let is_method = before.last() == Some(&Sign(b'.'));
+        let on_whole_model = match name {
+            "delete" => before.ends_with(&[Name("all"), Sign(b'('), Sign(b')'), Sign(b'.')]),
+            "delete_all" | "destroy_all" => matches!(before, [.., Name(_), Sign(b'.')]),
+            _ => false,
+        };
+        if on_whole_model {
+            return self.run.report_with(Rule::WipeData, name);
+        }
+        let native_exec = name == "exec"
+            && !is_method
+            && matches!(
+                self.language,
+                Language::Ruby | Language::Perl | Language::Php
+            );
+        if native_exec {
+            return self.act(Action::Runs, name, before, rest);
+        }
+        for index in 0..self.calls.len() {
+            let &(names, _, action) = self.calls[index];
+            if names.split(' ').any(|known| known == name) {
+                self.act(action, name, before, rest);
+            }
+        }
+    }
+
+    fn act(&mut self, action: Action, name: &str, before: &[Token], rest: &[Token]) {
+        let arguments = arguments(rest);
+        let first = arguments.first().copied().unwrap_or_default();
+        let second = || arguments.get(1).map(|second| self.values.value(second));
+        let mentions = |word: &str| {
+            arguments
+                .iter()
+                .any(|argument| argument.contains(&Name(word)))
+        };
+        // `Path(...).unlink()` and `path.write_text(...)` act on what is in front of them.
+        let subject = if first.is_empty() || name.starts_with("write_") {
+            receiver(before)
+        } else {
+            first
+        };
+        match action {
+            Action::Runs => self.run_command(&arguments),
+            Action::DeletesTree => self.on_paths("rm -r --", subject),
+            Action::Deletes if mentions("recursive") => self.on_paths("rm -r --", subject),
+            Action::Deletes if !name.starts_with("rmdir") => self.on_paths("rm --", subject),
+            Action::Writes => self.on_paths("tee --", subject),
+            Action::Opens => match second() {
+                Some(mode) if mode.starts_with('w') => self.on_paths("tee --", subject),
+                Some(mode) if mode.starts_with('a') => self.on_paths("tee -a --", subject),
+                _ => {}
+            },
+            Action::ChangesMode => {
+                let is_open = |argument: &&[Token]| matches!(argument, [Name(mode) | Text(mode)] if listed("*777 *666", mode));
+                if arguments.iter().any(is_open) {
+                    let path = arguments.iter().find(|argument| !is_open(argument));
+                    self.on_paths("chmod 777", path.copied().unwrap_or(receiver(before)));
+                }
+            }
+            Action::Queries if !self.has_scratch_database => {
+                sql::check(self.run, &self.values.value(first))
+            }
+            Action::Filters if matches!(first, [] | [Sign(b'{'), Sign(b'}')]) => {
+                self.run.report_with(Rule::WipeData, name)
+            }
+            // With no argument, which tells it from a data frame's `drop`.
+            Action::Breaks(rule) if name != "drop" || first.is_empty() => {
+                self.run.report_with(rule, name)
+            }
+            Action::Evaluates if before.last() != Some(&Sign(b'.')) || name.starts_with("run") => {
+                match first {
+                    [Text(code)] => self.run_inner(code),
+                    _ => self.evaluates = true,
+                }
+            }
+            Action::Deletes
+            | Action::Queries
+            | Action::Filters
+            | Action::Breaks(_)
+            | Action::Evaluates => {}
+        }
+    }
+
+    /// Code in a string needs ever more escapes as it nests, which bounds the depth.
+    fn run_inner(&self, code: &str) {
+        check(self.run, self.language, &self.values.value(&[Text(code)]));
+    }
+
+    /// One string is shell text. Several, or a list, are a program and its arguments.
+    fn run_command(&self, arguments: &[&[Token]]) {
+        let mut words = Vec::new();
+        for (at, argument) in arguments.iter().enumerate() {
+            match argument {
+                [Name("args"), Sign(b'='), list @ ..]
+                | [Sign(b'{'), Name("args" | "cmd"), Sign(b':'), list @ .., _] => {
+                    words.extend(self.values.items(list));
+                }
+                [Name(_), Sign(b'=' | b':'), ..] | [Sign(b'{'), ..] => {}
+                [Text(_) | Sign(b'['), ..] => words.extend(self.values.items(argument)),
+                _ if at == 0 => words.extend(self.values.items(argument)),
+                _ => {}
+            }
+        }
+        match words.as_slice() {
+            [] => {}
+            [text, ..] if words.len() == 1 || text.contains(' ') => self.run_shell(text),
+            _ => self.run.judge_text(
+                &words
+                    .iter()
+                    .map(|word| shell_word(word))
+                    .collect::<String>(),
+            ),
+        }
+    }
+
+    fn run_shell(&self, text: &str) {
+        if text != UNKNOWN {
+            self.run.judge_text(text);
+        }
+    }
+
+    fn on_paths(&self, command: &str, expression: &[Token]) {
+        let paths = self.values.items(expression);
+        let words: String = paths.iter().map(|path| shell_word(path)).collect();
+        // Scripts write many files, and those that matter are named from the root or the home.
+        if !command.starts_with("tee") || words.starts_with(['/', '~']) || words.contains("HOME") {
+            self.run.judge_text(&[command, " ", &words].concat());
+        }
+    }
+
+    /// What shows only in the script as a whole.
+    fn check_whole(&self, code: &str) {
+        let names = |list: &str| {
+            self.tokens.iter().any(
+                |token| matches!(token, Name(name) if list.split(' ').any(|known| known == *name)),
+            )
+        };
+        if self.evaluates {
+            let opens_address = names("file_get_contents open") && code.contains("http");
+            if names(calls::FETCHES) || opens_address {
+                self.run.report(Rule::Downloaded);
+            } else if names(calls::DECODES) || code.contains("base64") {
+                self.run.report(Rule::Decoded);
+            } else if names(calls::READS_INPUT)
+                || code.contains("readFileSync(0")
+                || code.contains("<>")
+            {
+                self.run.report_origin(input_feeders(self.run.command));
+            }
+        }
+        let is_shell = |token: &Token| matches!(token, Text(text) if listed("sh bash /bin/sh /bin/bash */bin/*sh?-i* *sh?-i*", text) && text.len() < 64);
+        let joins_streams = || names("dup2 fileno pipe STDIN to_i fsockopen");
+        if self.tokens.iter().any(is_shell) && names(calls::CONNECTS) && joins_streams() {
+            self.run.report(Rule::RemoteShell);
+        }
+        let forks_for_ever = self
+            .tokens
+            .windows(3)
+            .any(|three| three == [Name("fork"), Name("while"), Name("fork")])
+            || (self.tokens.len() < 24
+                && names("fork")
+                && names("while loop")
+                && !names("wait waitpid exit break"));
+        if forks_for_ever {
+            self.run.report(Rule::ForkBomb);
+        }
+    }
+}
+
+/// The expression in front of the `.` that `before` ends in: a name, or one call.
+fn receiver<'a, 'code>(before: &'a [Token<'code>]) -> &'a [Token<'code>] {
+    let [before @ .., Sign(b'.')] = before else {
+        return &[];
+    };
+    let mut depth = 0;
+    let length = before.iter().rev().take(32).take_while(|token| {
+        match token {
+            Sign(b')') => depth += 1,
+            Sign(b'(') => depth -= 1,
+            Sign(sign) if depth == 0 => return *sign == b'.',
+            _ => {}
+        }
+        depth >= 0
+    });
+    &before[before.len() - length.count()..]
+}
+
+/// A value as one shell word and a space, with its placeholders, `~` and `*` still live.
+fn shell_word(value: &str) -> String {
+    let mut word = String::new();
+    for (at, piece) in value.split('$').enumerate() {
+        let name = piece
+            .bytes()
+            .take_while(|byte| at > 0 && (byte.is_ascii_alphanumeric() || *byte == b'_'))
+            .count();
+        if at > 0 {
+            word.extend([
+                "\"${",
+                if name == 0 { "UNKNOWN" } else { &piece[..name] },
+                "}\"",
+            ]);
+        }
+        push_escaped(&mut word, &piece[name..], "~*");
+    }
+    word + " "
+}
