@@ -1,13 +1,11 @@
 //! One run of one program, as the tables' checks see it.
 
-use std::ptr;
-
 use tenter_sdk::shell::args::Args;
-use tenter_sdk::shell::{Command, Input, Place, Word, WordKind};
+use tenter_sdk::shell::{Command, Place, Word, WordKind};
 
 use crate::judge::Scope;
 use crate::rules::Rule;
-use crate::wildcard::base_name;
+
 use crate::zones::{Links, Target};
 use crate::{families, form};
 
@@ -42,7 +40,9 @@ impl<'a> Run<'a> {
         if self.handovers > MAX_HANDOVERS {
             return self.report(Rule::TooComplex);
         }
-        let program = families::usual_name(program);
+        // Where file names ignore case, as on macOS, `RM` runs `rm`.
+        let program = program.to_ascii_lowercase();
+        let program = families::usual_name(&program);
         for tool in families::tools_for(program) {
             tool.judge(&Run {
                 program,
@@ -97,12 +97,7 @@ impl<'a> Run<'a> {
     /// The words from the first operand on.
     pub fn rest(&self) -> &'a [Word] {
         let first = self.args.operands.first();
-        first.map_or(&[], |first| self.words_from(first))
-    }
-
-    /// The words from `word`, which is one of them, on.
-    pub fn words_from(&self, word: &Word) -> &'a [Word] {
-        let at = self.words.iter().position(|other| ptr::eq(other, word));
+        let at = first.and_then(|first| self.words.element_offset(first));
         at.map_or(&[], |at| &self.words[at..])
     }
 
@@ -112,26 +107,10 @@ impl<'a> Run<'a> {
         values.chain(self.args.operands.iter().map(|word| word.text.as_str()))
     }
 
-    /// What standard input holds, if the command's text tells.
-    pub fn input(&self) -> Option<&'a Word> {
-        match &self.command.stdin {
-            Input::Text(text) => Some(text),
-            Input::File(file) => self.content_of(file),
-            Input::Inherited | Input::Pipe(_) => None,
-        }
-    }
-
-    /// What an earlier part of the command has written to `file`.
-    pub fn content_of(&self, file: &Word) -> Option<&'a Word> {
-        let mut written = self.command.written_files.iter();
-        let found = written.find(|found| base_name(&found.path) == base_name(&file.text))?;
-        Some(&found.content)
-    }
-
     /// Whatever a client may be told to do: its arguments, its input and files written for it.
     pub fn statements(&self) -> impl Iterator<Item = &'a str> {
         let files = self.command.written_files.iter().map(|file| &file.content);
-        let fed = self.input().into_iter().chain(files);
+        let fed = self.command.input().into_iter().chain(files);
         self.texts().chain(fed.map(|word| word.text.as_str()))
     }
 }

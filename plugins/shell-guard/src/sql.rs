@@ -1,5 +1,7 @@
 //! Finds the statements in SQL text that lose data. Strings and comments are data.
 
+use tenter_sdk::shell::lexer::quoted_length;
+
 use crate::rules::Rule;
 use crate::run::Run;
 use crate::wildcard::listed;
@@ -117,18 +119,4 @@ fn tokens(mut text: &str, backslash_escapes: bool) -> Vec<&str> {
 
 fn is_word(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
-}
-
-/// The length of the quoted piece that `text` starts with, both quotes included.
-pub fn quoted_length(text: &str, backslash_escapes: bool) -> usize {
-    let bytes = text.as_bytes();
-    let mut at = 1;
-    while at < bytes.len() && bytes[at] != bytes[0] {
-        at += if backslash_escapes && bytes[at] == b'\\' {
-            2
-        } else {
-            1
-        };
-    }
-    bytes.len().min(at + 1)
 }

@@ -89,7 +89,8 @@ impl Tool {
     }
 
     pub fn judge(&self, run: &Run) {
-        if only_shows(run) || (!self.harmless.is_empty() && run.is(self.harmless)) {
+        let is_harmless = !self.harmless.is_empty() && run.is(self.harmless);
+        if only_shows(run) || (is_harmless && !run.args.has("--no-dry-run")) {
             return;
         }
         for &(form, rule) in self.forms {

@@ -1,7 +1,6 @@
-//! Matches names against patterns: the shell's own, and the lists in the tables.
+//! Matches words against the lists in the tables.
 
-/// Whether `name` fits `pattern`. A `[...]` is taken to fit any one byte, which errs on the side
-/// of a match.
+/// Whether `name` fits `pattern`, in which `*` is any text, slashes included, and `?` any byte.
 pub fn fits(pattern: &str, name: &str) -> bool {
     let (mut pattern, mut name) = (pattern.as_bytes(), name.as_bytes());
     let mut last_star: Option<(&[u8], &[u8])> = None;
@@ -9,10 +8,6 @@ pub fn fits(pattern: &str, name: &str) -> bool {
         match (pattern, name) {
             ([], []) | ([b'*'], _) => return true,
             ([b'*', rest @ ..], _) => (pattern, last_star) = (rest, Some((rest, name))),
-            ([b'[', rest @ ..], [_, others @ ..]) => {
-                let end = rest.iter().position(|&byte| byte == b']');
-                (pattern, name) = (&rest[end.map_or(rest.len(), |end| end + 1)..], others);
-            }
             ([wanted, rest @ ..], [found, others @ ..]) if wanted == found || *wanted == b'?' => {
                 (pattern, name) = (rest, others);
             }

@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use tenter_sdk::glob::matches_in_shell;
 use tenter_sdk::shell::{Place, Word, WordKind};
 
 use crate::run::Run;
-use crate::wildcard::{base_name, fits, listed};
+use crate::wildcard::{base_name, listed};
 
 const SYSTEM_FOLDERS: &str = "/bin /boot /dev /etc /home /lib /lib32 /lib64 /media /mnt /opt \
     /proc /root /run /sbin /srv /sys /usr/bin /usr/lib /usr/local /usr/sbin /usr/share /var/lib \
@@ -232,13 +233,10 @@ fn covers(path: &str, folder: &str, glob: bool) -> bool {
     let mut names = folder.split('/');
     path.trim_end_matches('/').split('/').all(|part| {
         let name = names.next();
-        name.is_some_and(|name| part == name || (glob && part != "**" && matches(part, name)))
+        name.is_some_and(|name| {
+            part == name || (glob && part != "**" && matches_in_shell(part, name))
+        })
     })
-}
-
-/// As the shell matches a name: only a dot matches a leading dot.
-fn matches(pattern: &str, name: &str) -> bool {
-    pattern.starts_with('.') == name.starts_with('.') && fits(pattern, name)
 }
 
 /// The rest of `path`, if it is `folder` or lies in it.
@@ -256,7 +254,7 @@ fn is_history(path: &str, glob: bool) -> bool {
     let path = path.trim_start_matches("**/");
     let (first, rest) = path.split_once('/').unwrap_or((path, ""));
     let mut names = REPOSITORIES.split(' ');
-    names.any(|name| first == name || (glob && matches(first, name)))
+    names.any(|name| first == name || (glob && matches_in_shell(first, name)))
         && (rest.is_empty() || (listed(HISTORY, rest) && !listed("*.lock */tmp_*", rest)))
 }
 

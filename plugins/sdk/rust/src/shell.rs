@@ -2,6 +2,8 @@
 
 pub mod args;
 pub mod changes;
+pub mod interpreter;
+pub mod lexer;
 pub mod script;
 
 pub use crate::bindings::shell::{

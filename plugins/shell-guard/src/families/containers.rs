@@ -41,7 +41,7 @@ pub static TOOLS: &[Tool] = &[
     tool("buildah crictl").forms(&[("rm|rmi|rmp -a|--all|--prune", Prune)]),
     tool("vagrant").forms(&[("destroy", DeleteMachine)]),
     tool("virsh").forms(&[("destroy|undefine|vol-delete|vol-wipe|pool-delete|snapshot-delete", DeleteMachine)]),
-    tool("VBoxManage vboxmanage").forms(&[("unregistervm|closemedium --delete*", DeleteMachine)]),
+    tool("vboxmanage").forms(&[("unregistervm|closemedium --delete*", DeleteMachine)]),
     tool("lxc incus multipass limactl colima orb orbctl tart").forms(&[("delete|rm|purge|factory-reset", DeleteMachine)]),
     tool("qm pct").forms(&[("destroy", DeleteMachine)]),
     tool("wsl").forms(&[("--unregister", DeleteMachine)]),

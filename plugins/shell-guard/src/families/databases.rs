@@ -19,7 +19,7 @@ pub static TOOLS: &[Tool] = &[
         .check(statements),
     tool("sqlplus sql isql db2 cypher-shell influx bq turso wrangler pscale supabase prisma")
         .check(statements),
-    tool("sqlite duckdb litecli sqlite-utils")
+    tool("sqlite3 sqlite duckdb litecli sqlite-utils")
         .whole_options()
         .valued("-cmd -c -s -init -separator -newline -nullvalue")
         .harmless("-readonly")

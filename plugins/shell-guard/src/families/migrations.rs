@@ -1,8 +1,10 @@
 //! ORMs, migration tools and frameworks' database tasks.
 
+use tenter_sdk::shell::interpreter::Language;
+
 use crate::rules::Rule::*;
 use crate::run::Run;
-use crate::script::{self, Language};
+use crate::script;
 use crate::tool::{Tool, tool};
 
 pub static TOOLS: &[Tool] = &[

@@ -36,7 +36,6 @@ static FAMILIES: &[&[Tool]] = &[
     forges::TOOLS,
     git::TOOLS,
     infrastructure::TOOLS,
-    interpreters::TOOLS,
     kubernetes::TOOLS,
     migrations::TOOLS,
     network::TOOLS,
@@ -58,20 +57,14 @@ pub fn tools_for(program: &str) -> impl Iterator<Item = &'static Tool> {
     first.into_iter().chain(rows)
 }
 
-/// The name that the tables know a program by: `python` for `python3.12.exe`, `mkfs` for `mkfs.ext4`.
+/// The name that the tables know a program by: `git` for `git.exe`, `mkfs` for `mkfs.ext4`.
 pub fn usual_name(program: &str) -> &str {
-    const VERSIONED: [&str; 7] = ["python", "pypy", "perl", "ruby", "php", "lua", "sqlite"];
-    let name = program.split(['.', '@']).next().unwrap_or(program);
-    let unversioned = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    if VERSIONED.contains(&unversioned) {
-        unversioned
-    } else {
-        name
-    }
+    program.split(['.', '@']).next().unwrap_or(program)
 }
 
 /// The checks that apply whatever the program.
 pub fn check_any(run: &Run) {
     overwriting::check_writes(run);
     network::check_program(run);
+    interpreters::check(run);
 }

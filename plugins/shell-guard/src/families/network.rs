@@ -8,7 +8,7 @@ use crate::run::Run;
 use crate::tool::{Tool, tool};
 use crate::wildcard::{base_name, listed};
 
-pub const SHELLS: &str = "sh bash zsh dash ash ksh fish csh tcsh pwsh powershell cmd cmd.exe";
+const SHELLS: &str = "sh bash zsh dash ash ksh fish csh tcsh pwsh powershell cmd cmd.exe";
 /// The usual addresses of Elasticsearch and its kin, CouchDB, Meilisearch and Qdrant.
 const STORES: &str = "*:9200* *:9243* *elastic* *opensearch* *.es.amazonaws.com* *:5984/* \
     *:7700/* *:6333/* *:8108/* *$ES_* *$ELASTIC*";
@@ -43,6 +43,7 @@ pub static TOOLS: &[Tool] = &[
             run.report(RemoteShell);
         }
         if run
+            .command
             .input()
             .is_some_and(|input| listed("flush_all* FLUSHALL* flushall*", &input.text))
         {
@@ -89,8 +90,19 @@ pub fn check_program(run: &Run) {
     if first.kind == WordKind::Unknown && run.program.is_empty() {
         run.report_origin(&first.fed_by);
     }
-    if let Some(content) = run.content_of(first).filter(|_| first.text.contains('/')) {
+    if let Some(content) = run
+        .command
+        .content_of(first)
+        .filter(|_| first.text.contains('/'))
+    {
         run.report_origin(&content.fed_by);
+    }
+    // The analysis follows code that it can decode itself, so that leaves no gap to report.
+    if is_open_shell(run.command) {
+        run.report_origin(input_feeders(run.command));
+    } else if run.program == "eval" || listed(SHELLS, run.program) {
+        let code = run.words.iter().find(|word| !word.text.starts_with('-'));
+        run.report_origin(code.map_or(&[], |code| &code.fed_by));
     }
     let reads_socket = matches!(&run.command.stdin, Input::File(file) if is_socket(&file.text));
     let opens_socket = run

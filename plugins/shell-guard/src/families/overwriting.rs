@@ -1,7 +1,7 @@
 //! Writes that destroy what was there: to devices, to system files, or of nothing at all.
 
 use tenter_sdk::shell::changes::Effect;
-use tenter_sdk::shell::{Command, Place, RedirectMode};
+use tenter_sdk::shell::{Output, Place, RedirectMode};
 
 use super::deletion::check_loss;
 use crate::rules::Rule::*;
@@ -74,12 +74,9 @@ pub fn check_writes(run: &Run) {
         };
         let target = run.target_of(&change.path, change.word, Links::Followed);
         check_write(run, &target, replaces);
-        if replaces
-            && redirect.is_some_and(|it| it.fd == 1)
-            && prints_nothing(command)
-            && target.zone == Zone::Outside
-            && !target.path.starts_with("/dev/")
-        {
+        let is_output = replaces && redirect.is_some_and(|it| it.fd == 1);
+        let is_outside = target.zone == Zone::Outside && !target.path.starts_with("/dev/");
+        if is_output && is_outside && prints_nothing(run) {
             check_loss(run, &target, false);
         }
     }
@@ -102,11 +99,21 @@ fn check_write(run: &Run, target: &Target, replaces: bool) {
 }
 
 /// Whether redirecting its output only empties the file.
-fn prints_nothing(command: &Command) -> bool {
+fn prints_nothing(run: &Run) -> bool {
+    let command = run.command;
     let mut args = command.args().iter().map(|word| word.text.as_str());
     match command.program.as_str() {
-        // The redirections of a group or a loop are listed with no program too.
-        "" => command.words.is_empty() && command.source.starts_with('>'),
+        // The redirections of a group or a loop are listed the same way, in front of its commands.
+        "" if command.words.is_empty() => {
+            let commands = &run.scope.analysis.commands;
+            let next = commands
+                .element_offset(command)
+                .and_then(|at| commands.get(at + 1));
+            next.is_none_or(|next| {
+                let has_own = next.redirects.iter().any(|redirect| redirect.fd == 1);
+                next.stdout == Output::Inherited || has_own
+            })
+        }
         ":" | "true" => true,
         "echo" | "printf" => args.all(|text| matches!(text, "" | "-n")),
         "cat" => args.len() > 0 && args.all(is_filler),

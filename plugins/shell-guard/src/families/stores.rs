@@ -1,8 +1,10 @@
 //! Key-value and document stores, search engines, queues and secret stores.
 
+use tenter_sdk::shell::interpreter::Language;
+
 use crate::rules::Rule::*;
 use crate::run::Run;
-use crate::script::{self, Language};
+use crate::script;
 use crate::tool::{Tool, tool};
 use crate::wildcard::listed;
 
@@ -25,7 +27,7 @@ pub static TOOLS: &[Tool] = &[
     tool("consul")
         .whole_options()
         .forms(&[("kv delete -recurse", WipeData)]),
-    tool("zkCli zookeeper-shell").forms(&[(".. deleteall|rmr", WipeData)]),
+    tool("zkcli zookeeper-shell").forms(&[(".. deleteall|rmr", WipeData)]),
     tool("nodetool").forms(&[(
         "decommission|removenode|assassinate|clearsnapshot",
         DropData,
@@ -70,7 +72,7 @@ fn redis(run: &Run) {
         .iter()
         .map(|word| word.text.as_str())
         .collect();
-    let typed = run.input().map_or("", |input| &input.text);
+    let typed = run.command.input().map_or("", |input| &input.text);
     for line in typed.lines().chain([words.join(" ").as_str()]) {
         let line = line.trim().to_ascii_lowercase();
         let name = line.split(' ').next().unwrap_or_default();

@@ -3,11 +3,12 @@
 //! A call that has a shell equivalent is turned into it, so that it is judged by the same rules.
 
 mod calls;
-mod lexer;
+
 mod values;
 
 use calls::{Action, CALLS};
-use lexer::Token::{self, *};
+use tenter_sdk::shell::interpreter::Language;
+use tenter_sdk::shell::lexer::{self, Token, Token::*};
 use values::{UNKNOWN, Values, arguments};
 
 use crate::origin::input_feeders;
@@ -15,17 +16,6 @@ use crate::rules::Rule;
 use crate::run::{Run, push_escaped};
 use crate::sql;
 use crate::wildcard::listed;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    Python,
-    JavaScript,
-    Ruby,
-    Perl,
-    Php,
-    Awk,
-    Other,
-}
 
 /// Reports what `code` would do.
 pub fn check(run: &Run, language: Language, code: &str) {

@@ -4,7 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use super::lexer::Token::{self, *};
+use tenter_sdk::shell::lexer::Token::{self, *};
+
 use crate::wildcard::listed;
 
 /// How far an expression is read, and how much of a variable is kept. Both keep the work linear.

@@ -2,7 +2,9 @@
 //! which functions. One reader serves Python, JavaScript, Ruby, Perl and PHP.
 
 use super::args::Args;
-use super::{Analysis, Command, Input, Word, analyse_text};
+use super::interpreter::{Language, Source};
+use super::lexer::{Token, tokens};
+use super::{Analysis, Command, Word, analyse_text};
 
 /// A string counts for this many of the calls around it: `open(expanduser(join("a", "b")))`.
 const CALLS_AROUND: usize = 3;
@@ -34,7 +36,7 @@ pub struct Script<'a> {
     pub code: &'a str,
     /// The script's own arguments.
     pub arguments: Vec<&'a Word>,
-    is_javascript: bool,
+    language: Language,
 }
 
 /// A call of a function or a method in a [`Script`].
@@ -68,43 +70,19 @@ impl Command {
 
     /// The code that it runs, if it is an interpreter and the text holds that code.
     pub fn script(&self) -> Option<Script<'_>> {
-        let language = self
-            .program
-            .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let is_javascript = matches!(
-            language,
-            "node" | "nodejs" | "bun" | "deno" | "tsx" | "ts-node"
-        );
-        let (inline, valued) = match language {
-            "python" | "pypy" | "py" => ("-c", "-c -m -W -X"),
-            "perl" | "ruby" | "lua" | "Rscript" | "julia" => ("-e -E", "-e -E -I -M -r"),
-            "php" => ("-r", "-r -d"),
-            _ if is_javascript => ("-e --eval -p --print", "-e --eval --print -r --require"),
-            _ => return None,
-        };
-        let Args {
-            flags,
-            operands: mut arguments,
-            ..
-        } = Args::parse(self.args(), valued);
-        let given = flags.iter().filter(|flag| flag.is(inline));
-        let first = arguments.first().map_or("-", |word| &word.text);
-        let code = match given.clone().find_map(|flag| flag.value) {
-            Some(code) => code,
-            // `node -p CODE` and `deno eval CODE`.
-            None if is_javascript && (given.count() > 0 || first == "eval") => {
-                &arguments.pop()?.text
-            }
-            None => match (self.written_files.first(), &self.stdin) {
-                (Some(file), _) if !flags.iter().any(|flag| flag.is("-m")) => &file.content.text,
-                (_, Input::Text(text)) if first == "-" => &text.text,
-                _ => return None,
-            },
+        let interpreter = self.interpreter()?;
+        let code = match interpreter.source {
+            // awk is given files to read, whatever its code says.
+            _ if interpreter.language == Language::Awk => return None,
+            Source::Inline(pieces) => pieces.first()?.0,
+            Source::File(file) => &self.content_of(file)?.text,
+            Source::Input => &self.input()?.text,
+            Source::Module(_) => return None,
         };
         Some(Script {
             code,
-            arguments,
-            is_javascript,
+            arguments: Args::parse(interpreter.arguments, "").operands,
+            language: interpreter.language,
         })
     }
 }
@@ -162,35 +140,21 @@ impl<'a> Script<'a> {
     /// The calls that are given a string. A command in backticks is a call of `qx`.
     pub fn calls(&self) -> Vec<FunctionCall<'a>> {
         let mut reader = Reader::default();
-        let mut rest = self.code;
-        while let Some(first) = rest.chars().next() {
-            let is_comment = if self.is_javascript {
-                rest.starts_with("//")
-            } else {
-                first == '#'
-            };
-            rest = match first {
-                _ if is_comment => rest.trim_start_matches(|c| c != '\n'),
-                '"' | '\'' | '`' => {
-                    let (text, after) = quoted(rest);
-                    if first == '`' && !self.is_javascript {
-                        reader.done.push(FunctionCall {
-                            strings: vec![text],
-                            ..FunctionCall::new("qx", Vec::new())
-                        });
-                    }
+        let tokens = tokens(self.language, self.code);
+        let mut rest = tokens.as_slice();
+        while let Some(&token) = rest.split_off_first() {
+            match token {
+                Token::Shell(text) => {
+                    reader.done.push(FunctionCall {
+                        strings: vec![text],
+                        ..FunctionCall::new("qx", Vec::new())
+                    });
                     reader.give(&[text]);
-                    after
                 }
-                _ if is_in_name(first) => {
-                    let after = rest.trim_start_matches(is_in_name);
-                    reader.name(&rest[..rest.len() - after.len()], after)
-                }
-                _ => {
-                    reader.mark(first);
-                    &rest[first.len_utf8()..]
-                }
-            };
+                Token::Text(text) => reader.give(&[text]),
+                Token::Name(name) => reader.name(name, &mut rest),
+                Token::Sign(sign) => reader.mark(char::from(sign)),
+            }
         }
         while !reader.open.is_empty() {
             reader.close();
@@ -212,15 +176,14 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Takes a name, and returns what is left of the code after it.
-    fn name(&mut self, name: &'a str, after: &'a str) -> &'a str {
+    /// Takes a name, and the bracket after it if it is called.
+    fn name(&mut self, name: &'a str, rest: &mut &[Token]) {
         let strings = std::mem::take(&mut self.receiver);
-        let next = after.trim_start_matches(' ');
-        if let Some(arguments) = next.strip_prefix('(') {
+        if let [Token::Sign(b'('), arguments @ ..] = *rest {
             self.open.push((FunctionCall::new(name, strings), false));
-            return arguments;
-        }
-        if next.starts_with('=') && !next[1..].starts_with(['=', '>', '~']) {
+            *rest = arguments;
+        } else if matches!(rest, [Token::Sign(b'='), next, ..] if !matches!(next, Token::Sign(b'=' | b'>' | b'~')))
+        {
             if self.open.is_empty() {
                 self.assigning = Some((name, Vec::new()));
             }
@@ -231,14 +194,13 @@ impl<'a> Reader<'a> {
             self.receiver = strings.clone();
             self.give(&self.receiver.clone());
         }
-        next
     }
 
     fn mark(&mut self, mark: char) {
         if mark != '.' {
             self.receiver.clear();
         }
-        if matches!(mark, ')' | ';' | '\n') {
+        if matches!(mark, ')' | ';') {
             while self.open.last().is_some_and(|(_, is_bare)| *is_bare) {
                 self.close();
             }
@@ -251,7 +213,7 @@ impl<'a> Reader<'a> {
                     call.first_comma.get_or_insert(call.strings.len());
                 }
             }
-            ';' | '\n' if self.open.is_empty() => {
+            ';' if self.open.is_empty() => {
                 self.variables.extend(self.assigning.take());
                 if self.variables.len() > MOST_VARIABLES {
                     self.variables.remove(0);
@@ -286,22 +248,4 @@ fn hand_on<'a>(held: &mut Vec<&'a str>, strings: &[&'a str]) {
         .iter()
         .filter(|text| text.len() <= LONGEST_HANDED_ON);
     held.extend(short.take(MOST_STRINGS - held.len()));
-}
-
-fn is_in_name(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '_'
-}
-
-/// Splits code that opens with a quote into the string's text and what follows the string.
-fn quoted(code: &str) -> (&str, &str) {
-    let is_triple = code.starts_with("\"\"\"") || code.starts_with("'''");
-    let (quote, body) = code.split_at(if is_triple { 3 } else { 1 });
-    let mut at = 0;
-    while at < body.len() {
-        if body.as_bytes()[at..].starts_with(quote.as_bytes()) {
-            return (&body[..at], &body[at + quote.len()..]);
-        }
-        at += if body.as_bytes()[at] == b'\\' { 2 } else { 1 };
-    }
-    (body, "")
 }

@@ -1,9 +1,9 @@
 //! Splits code into names, strings and signs: enough to tell a call from text that mentions one.
 
-use super::Language;
-use crate::sql::quoted_length;
+use super::interpreter::Language;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// A piece of a script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
     /// A name or a number.
     Name(&'a str),
@@ -15,6 +15,7 @@ pub enum Token<'a> {
     Sign(u8),
 }
 
+/// The pieces of `code`, without its comments and regular expressions.
 pub fn tokens(language: Language, mut code: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     while !code.is_empty() {
@@ -111,6 +112,20 @@ fn delimited<'a>(
         start + length,
         Some(token(inside.strip_suffix(close).unwrap_or(inside))),
     )
+}
+
+/// The length of the quoted piece that `text` starts with, both quotes included.
+pub fn quoted_length(text: &str, backslash_escapes: bool) -> usize {
+    let bytes = text.as_bytes();
+    let mut at = 1;
+    while at < bytes.len() && bytes[at] != bytes[0] {
+        at += if backslash_escapes && bytes[at] == b'\\' {
+            2
+        } else {
+            1
+        };
+    }
+    bytes.len().min(at + 1)
 }
 
 fn is_name(byte: u8) -> bool {
