@@ -8,12 +8,13 @@ mod check;
 #[cfg(unix)]
 mod demo;
 mod dispatch;
+mod doctor;
 mod first_party_cases;
 mod hook;
+mod hook;
+mod install;
 mod layers;
 mod loading;
 mod operating;
 mod reload;
-mod doctor;
-mod hook;
-mod install;
+mod session;

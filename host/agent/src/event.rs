@@ -117,6 +117,8 @@ pub struct SessionInfo {
     pub mode: Mode,
     /// The tools that the main agent can call.
     pub tools: Vec<String>,
+    /// The types of subagent.
+    pub agents: Vec<String>,
 }
 
 /// Whether a call runs, and on whose word.

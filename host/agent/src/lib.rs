@@ -41,6 +41,7 @@ pub mod model;
 pub mod permissions;
 mod prompt;
 mod session;
+mod subagent;
 pub mod tools;
 mod transcript;
 
@@ -62,6 +63,7 @@ pub use self::prompt::Prompt;
 pub use self::session::{
     BypassNotEnabled, ContextUsage, Handle, HookFn, Options, Resume, Session, ToolFn,
 };
+pub use self::subagent::{AgentDefinition, AgentServer, MemoryScope};
 pub use self::transcript::Mirror;
 
 /// No lock here guards anything that a panic could leave half changed.

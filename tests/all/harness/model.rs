@@ -8,10 +8,13 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::process::Command;
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+
+use super::{Ran, Scratch};
 
 pub struct MockModel {
     url: String,
@@ -69,12 +72,18 @@ impl MockModel {
         &self.url
     }
 
-    /// The variables that point a session at this mock.
-    pub fn env(&self) -> [(&str, &str); 2] {
-        [
-            ("ANTHROPIC_BASE_URL", &self.url),
-            ("ANTHROPIC_API_KEY", "made-up-key"),
-        ]
+    /// The binary, pointed at this mock.
+    pub fn command(&self, scratch: &Scratch, args: &[&str]) -> Command {
+        let mut command = scratch.tenter(args);
+        command
+            .env("ANTHROPIC_BASE_URL", &self.url)
+            .env("ANTHROPIC_API_KEY", "made-up-key");
+        command
+    }
+
+    /// Runs `tenter -p go` with these flags against this mock.
+    pub fn run(&self, scratch: &Scratch, flags: &[&str]) -> Ran {
+        Ran::from(self.command(scratch, &["-p", "go"]).args(flags), "")
     }
 
     pub fn received(&self) -> Vec<Received> {

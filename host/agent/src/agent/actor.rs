@@ -7,9 +7,9 @@ use tenter_policy::{self as policy, Hook, Judgement, Moment, Opinion};
 use tokio_util::sync::CancellationToken;
 
 use super::plugin_tool::PluginTool;
-use super::{Inbox, ToolFilter};
+use super::{Bounds, Inbox};
 use crate::model::{Effort, Params};
-use crate::permissions::{Behavior, Mode, Permissions};
+use crate::permissions::Permissions;
 use crate::session::Core;
 use crate::tools::{Tool, Workspace};
 use crate::{ContextUsage, Event, EventKind, Finding, Task, lock};
@@ -25,18 +25,10 @@ pub(crate) struct Actor {
     pub inbox: Arc<Inbox>,
     pub model: Mutex<String>,
     pub effort: Option<Effort>,
-    pub filter: ToolFilter,
-    pub narrowing: Narrowing,
+    pub bounds: Bounds,
     /// Cancelled when the agent ends, which stops its background subagents.
     pub lifetime: CancellationToken,
     pub context_tokens: AtomicU64,
-}
-
-/// How an agent's permissions differ from the session's. Subagents inherit it.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Narrowing {
-    pub modes: Vec<Mode>,
-    pub denied: Vec<crate::permissions::Rule>,
 }
 
 impl Actor {
@@ -86,25 +78,14 @@ impl Actor {
 
     /// The session's permissions as they are now, narrowed for this agent.
     pub fn permissions(&self) -> Arc<Permissions> {
-        let mut permissions = Arc::clone(&lock(&self.core.permissions));
-        let Narrowing { modes, denied } = &self.narrowing;
-        if !modes.is_empty() || !denied.is_empty() {
-            let own = Arc::make_mut(&mut permissions);
-            own.set_mode(
-                modes
-                    .iter()
-                    .fold(own.mode(), |mode, wanted| mode.narrowed_to(Some(*wanted))),
-            );
-            if own.add_rules(Behavior::Deny, denied).is_err() {
-                // They were checked when the agent started; should that ever not do, fail closed.
-                own.set_mode(Mode::Plan);
-            }
-        }
-        permissions
+        let session = Arc::clone(&lock(&self.core.permissions));
+        self.bounds
+            .apply(session)
+            .expect("the agent's rules were checked when it started")
     }
 
     pub fn may_use(&self, tool: &str) -> bool {
-        self.filter.admits(tool) && self.permissions().offers(tool)
+        self.bounds.has(tool) && self.permissions().offers(tool)
     }
 
     /// Puts in force whatever the last call did to the plugins, without waiting for the watcher.

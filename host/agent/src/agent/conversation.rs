@@ -77,6 +77,8 @@ impl Conversation {
         if text.trim().is_empty() {
             return;
         }
+        // A report or a file must not be able to close the note, and go on as the user.
+        let text = text.replace("</system-reminder>", "<\\/system-reminder>");
         let block = self.push(
             Role::User,
             &Block::text(format!("<system-reminder>\n{text}\n</system-reminder>")),

@@ -89,8 +89,12 @@ impl Hearing<'_> {
             self.findings = findings(&judgement);
             self.notes.append(&mut judgement.context);
             let why = judgement.reason();
+            let hint = judgement
+                .allow_hint()
+                .map(|hint| format!("\n{hint}"))
+                .unwrap_or_default();
             let hooks = match judgement.verdict {
-                Verdict::Deny => return denied(Denier::Hook, why),
+                Verdict::Deny => return denied(Denier::Hook, why + &hint),
                 Verdict::Ask => HookVerdict::Ask(&why),
                 Verdict::Allow => HookVerdict::Allow,
                 _ => HookVerdict::Pass,
@@ -99,9 +103,22 @@ impl Hearing<'_> {
                 self.change_input(input)?;
                 answered = None;
             }
+            if !self
+                .actor
+                .bounds
+                .covers(&self.request, &self.actor.workspace)
+            {
+                return denied(
+                    Denier::Permissions(Cause::Rule),
+                    "the `tools` of this agent's definition do not cover it".into(),
+                );
+            }
             let reason = match self.actor.permissions().decide(&self.request, hooks) {
                 Decision::Run if answered.is_some() => return Ok(Clearance::Approved),
                 Decision::Run => return Ok(Clearance::Allowed),
+                Decision::Deny(reason) if reason.cause == Cause::Hook => {
+                    return denied(Denier::Permissions(reason.cause), reason.text + &hint);
+                }
                 Decision::Deny(reason) => {
                     return denied(Denier::Permissions(reason.cause), reason.text);
                 }
@@ -118,7 +135,10 @@ impl Hearing<'_> {
                 return Ok(Clearance::Approved);
             }
             let Some(approver) = &self.actor.core.approver else {
-                return denied(Denier::Permissions(reason.cause), nobody_to_ask(&reason));
+                return denied(
+                    Denier::Permissions(reason.cause),
+                    nobody_to_ask(&reason) + &hint,
+                );
             };
             match approver.approve(self.question(reason.clone())).await {
                 Approval::Deny { message, interrupt } => {

@@ -3,6 +3,7 @@
 mod actor;
 mod answer;
 mod ask;
+mod bounds;
 mod calls;
 mod compact;
 mod conversation;
@@ -17,16 +18,17 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-pub(crate) use self::actor::{Actor, Narrowing, findings};
+pub(crate) use self::actor::{Actor, findings};
 pub(crate) use self::answer::AnswerTool;
+pub(crate) use self::bounds::Bounds;
 use self::conversation::Conversation;
 pub(crate) use self::inbox::Inbox;
-pub(crate) use self::toolbox::ToolFilter;
 use self::toolbox::Toolbox;
 pub use self::toolbox::reserved_tool_names;
 pub(crate) use self::turn::{Turn, unless_interrupted};
 use crate::model::Prefix;
 use crate::permissions::Mode;
+use crate::subagent::AgentTool;
 use crate::tools::Tool;
 use crate::transcript::{Restored, Transcript};
 use crate::{Prompt, TaskUsage, lock};
@@ -83,9 +85,14 @@ impl Agent {
             context_tokens,
             ..
         } = restored;
+        let tools = brief
+            .tools
+            .into_iter()
+            .chain(AgentTool::of(&actor))
+            .collect();
         let toolbox = Toolbox::new(
             &actor,
-            brief.tools,
+            tools,
             brief.answer,
             stored.as_ref().map(|prefix| prefix.tools.clone()),
         );
@@ -184,6 +191,9 @@ impl Agent {
         self.actor.refresh_plugins().await;
         self.conversation
             .add_note(&self.toolbox.announcement(&self.actor));
+        for report in self.actor.workspace.tasks().take_reports() {
+            self.conversation.add_note(&report);
+        }
         let plans = self.actor.permissions().mode() == Mode::Plan;
         if std::mem::replace(&mut self.plans, plans) != plans {
             self.conversation.add_note(match plans {
@@ -212,8 +222,10 @@ impl Agent {
         }
     }
 
-    /// Saves the reports that no turn will read, so that a resumed session has them.
+    /// Stops its subagents, and saves the reports that no turn will read, so that a resume has them.
     pub async fn close(&mut self) {
+        self.actor.lifetime.cancel();
+        self.actor.inbox.wait_for_all_reports().await;
         let reports = self.actor.inbox.take_reports();
         if !reports.is_empty() {
             reports

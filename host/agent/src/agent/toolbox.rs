@@ -11,7 +11,7 @@ use tenter_policy::ToolCall;
 use super::Actor;
 use super::answer::AnswerTool;
 use crate::model::{Offer, ToolUse};
-use crate::permissions::Rule;
+
 use crate::tools::Tool;
 
 const GATEWAY: &str = "CallTool";
@@ -24,22 +24,6 @@ pub fn reserved_tool_names() -> Vec<String> {
     built_in
         .chain([GATEWAY, "Agent", "Task", "Skill", "StructuredOutput"].map(str::to_owned))
         .collect()
-}
-
-/// An agent definition's `tools` and `disallowedTools`.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct ToolFilter {
-    pub only: Option<Vec<Rule>>,
-    pub except: Vec<Rule>,
-}
-
-impl ToolFilter {
-    pub fn admits(&self, tool: &str) -> bool {
-        let names = |rule: &Rule| rule.names(tool);
-        let removes = |rule: &Rule| rule.rule_content.is_none() && rule.names(tool);
-        self.only.as_ref().is_none_or(|only| only.iter().any(names))
-            && !self.except.iter().any(removes)
-    }
 }
 
 pub(crate) struct Toolbox {
@@ -61,7 +45,8 @@ impl Toolbox {
         answer: Option<Arc<AnswerTool>>,
         offered: Option<Vec<Offer>>,
     ) -> Self {
-        fixed.retain(|tool| actor.may_use(tool.name()));
+        let permissions = actor.permissions();
+        fixed.retain(|tool| permissions.offers(tool.name()));
         fixed.extend(answer.clone().map(|tool| tool as Arc<dyn Tool>));
         let mut toolbox = Self {
             fixed,

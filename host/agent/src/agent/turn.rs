@@ -54,8 +54,7 @@ impl Agent {
             }
         };
         if let Ending::Interrupted { .. } = ending {
-            self.conversation
-                .add_note("The user interrupted the turn here.");
+            self.conversation.add_note("The turn was interrupted here.");
         }
         self.save().await;
         ending

@@ -92,7 +92,7 @@ impl Permissions {
             let text = format!("the rule `{}` asks first", rule.rule);
             return self.ask(reason(Cause::Rule, text));
         }
-        if self.mode == Mode::BypassPermissions {
+        if self.mode == Mode::BypassPermissions || self.is_note(request) {
             return Decision::Run;
         }
         let mut written = writes(request).flat_map(Place::both);
@@ -139,6 +139,15 @@ impl Permissions {
             .map(|rule| (rule.restricts(request), rule))
             .filter(|(applies, _)| *applies != Applies::No)
             .max_by_key(|(applies, _)| *applies)
+    }
+
+    fn is_note(&self, request: &Request) -> bool {
+        match (&request.access, &self.notes) {
+            (Access::Read(place) | Access::Write(place), Some(folder)) => {
+                place.real.starts_with(folder) && !is_protected(&place.real, folder)
+            }
+            _ => false,
+        }
     }
 
     fn allows(&self, request: &Request) -> bool {

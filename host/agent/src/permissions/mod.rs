@@ -27,6 +27,7 @@ pub struct Permissions {
     home: PathBuf,
     directories: Vec<PathBuf>,
     readable: Vec<PathBuf>,
+    notes: Option<PathBuf>,
     rules: Vec<ActiveRule>,
 }
 
@@ -58,6 +59,7 @@ impl Permissions {
             home,
             directories: Vec::new(),
             readable: Vec::new(),
+            notes: None,
             rules: Vec::new(),
         }
     }
@@ -80,6 +82,11 @@ impl Permissions {
     /// Lets a folder be read unasked, such as the one that holds long outputs.
     pub fn allow_reading(&mut self, path: &Path) {
         self.readable.push(self.real(path));
+    }
+
+    /// Lets file tools read and write unasked in this real folder, an agent's memory, although `.claude` is protected.
+    pub(crate) fn keep_notes_in(&mut self, folder: Option<PathBuf>) {
+        self.notes = folder;
     }
 
     /// Adds rules from flags.

@@ -1,6 +1,6 @@
 //! What all the agents of one session share.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -15,10 +15,16 @@ use crate::env::Env;
 use crate::model::{Catalog, Model, Thinking};
 use crate::permissions::{Change, Mode, Permissions, Update};
 use crate::tools::Tool;
-use crate::{Approver, BypassNotEnabled, Costs, Event, Prompt, StartError, lock};
+use crate::transcript::Sidechains;
+use crate::{AgentDefinition, Approver, BypassNotEnabled, Costs, Event, Prompt, StartError, lock};
 
 pub(crate) struct Core {
     pub id: Uuid,
+    /// Both are real paths.
+    pub cwd: PathBuf,
+    pub config_dir: PathBuf,
+    pub env: Env,
+    pub sidechains: Sidechains,
     pub host: Host,
     pub handlers: Vec<Arc<dyn Handler>>,
     pub approver: Option<Arc<dyn Approver>>,
@@ -38,6 +44,7 @@ pub(crate) struct Core {
     /// The tools that any agent may be given.
     pub tools: Vec<Arc<dyn Tool>>,
     pub built_in_tools: Option<Vec<String>>,
+    pub agents: BTreeMap<String, AgentDefinition>,
     /// Replaced as a whole, so that a running call keeps the rules that it started with.
     pub permissions: Mutex<Arc<Permissions>>,
     pub allow_bypass: bool,
@@ -107,13 +114,6 @@ impl Core {
                 .apply(update)
                 .map_err(|error| error.to_string()),
         }
-    }
-
-    pub fn stop_task(&self, id: &str) -> bool {
-        lock(&self.tasks)
-            .get(id)
-            .map(CancellationToken::cancel)
-            .is_some()
     }
 
     pub fn expand(&self, prompt: Prompt) -> Prompt {

@@ -41,8 +41,6 @@ impl Driver {
             () = self.converse(&main) => {}
             () = announce_reloads(&main) => {}
         }
-        main.lifetime.cancel();
-        main.inbox.wait_for_all_reports().await;
         self.agent.close().await;
         let judgement = main.dispatch(Moment::SessionEnd("other".into())).await;
         main.report(Hook::SessionEnd, findings(&judgement)).await;
@@ -66,8 +64,7 @@ impl Driver {
             let gives_up = result.ending != Ending::Completed && !main.inbox.expects_prompts();
             main.emit(EventKind::Result(Box::new(result))).await;
             if gives_up {
-                main.lifetime.cancel();
-                main.inbox.wait_for_all_reports().await;
+                self.agent.close().await;
             }
             if gives_up || main.inbox.is_idle() {
                 main.emit(EventKind::Idle).await;
@@ -162,6 +159,7 @@ impl Driver {
             scripted: main.core.model.is_scripted(),
             mode: main.permissions().mode(),
             tools: self.agent.tool_names(),
+            agents: main.core.agents.keys().cloned().collect(),
         }
     }
 }

@@ -82,7 +82,8 @@ impl Handle {
 
     /// Stops a subagent or a background command. Returns whether one of that id was running.
     pub fn stop_task(&self, id: &str) -> bool {
-        self.main.core.stop_task(id)
+        let subagent = lock(&self.main.core.tasks).get(id).cloned();
+        subagent.map(|stop| stop.cancel()).is_some() || self.main.workspace.tasks().stop(id)
     }
 
     /// How full the main agent's context window is.

@@ -1,5 +1,6 @@
 //! What the caller decides about a session.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use uuid::Uuid;
 use crate::model::{Effort, Script, Thinking};
 use crate::permissions::{Mode, Rule};
 use crate::tools::Tool;
-use crate::{Approver, Mirror};
+use crate::{AgentDefinition, Approver, Mirror};
 
 /// How to set up a [`Session`](crate::Session). Start from [`Options::new`], and set the fields that you need.
 pub struct Options {
@@ -60,6 +61,11 @@ pub struct Options {
     pub deny: Vec<Rule>,
     /// More folders that count as inside the project.
     pub add_dirs: Vec<PathBuf>,
+
+    /// Types of agent, which prevail over those in files.
+    pub agents: BTreeMap<String, AgentDefinition>,
+    /// The type of agent to run as the main one. Other options prevail over its fields.
+    pub agent: Option<String>,
 
     /// The most requests that the main agent makes for one prompt.
     pub max_turns: Option<u32>,
@@ -118,6 +124,8 @@ impl Options {
             allow: Vec::new(),
             deny: Vec::new(),
             add_dirs: Vec::new(),
+            agents: BTreeMap::new(),
+            agent: None,
             max_turns: None,
             max_budget_usd: None,
             resume: Resume::No,

@@ -10,12 +10,13 @@ use super::core::Limits;
 use super::driver::Driver;
 use super::resume::{self, Opened};
 use super::{Core, Options};
-use crate::agent::{Actor, Agent, AnswerTool, Brief, Inbox, Narrowing, SYSTEM_PROMPT, ToolFilter};
+use crate::agent::{Actor, Agent, AnswerTool, Bounds, Brief, Inbox, SYSTEM_PROMPT};
 use crate::env::Env;
 use crate::model::{Api, Catalog, Model};
-use crate::permissions::{Behavior, Mode, Permissions};
+use crate::permissions::{Behavior, Mode, Permissions, Place};
+use crate::subagent::{self, Outfit};
 use crate::tools::{self, Workspace};
-use crate::{Event, StartError};
+use crate::{AgentDefinition, Event, StartError};
 
 pub(super) async fn assemble(
     mut options: Options,
@@ -37,7 +38,22 @@ pub(super) async fn assemble(
     };
     let models_file = folders.user.join("models.toml");
     let catalog = Catalog::load(&models_file, &env)?;
-    let model_name = options.model.clone().or_else(|| env.get("ANTHROPIC_MODEL"));
+    let mut agents = subagent::built_in_agents();
+    agents.append(&mut options.agents);
+    let role = match &options.agent {
+        Some(name) => subagent::find(&agents, name)
+            .map_err(StartError::Options)?
+            .clone(),
+        None => AgentDefinition {
+            prompt: SYSTEM_PROMPT.to_owned(),
+            ..AgentDefinition::default()
+        },
+    };
+    let model_name = options
+        .model
+        .clone()
+        .or(role.model.clone().filter(|name| name != "inherit"))
+        .or_else(|| env.get("ANTHROPIC_MODEL"));
     let model_id = catalog.resolve(model_name.as_deref().unwrap_or("default"));
     let limits = Limits::new(options.max_budget_usd, &env)?;
     let answer = options
@@ -68,6 +84,11 @@ pub(super) async fn assemble(
     let inbox = Arc::new(Inbox::default());
     let mut core = Core {
         id,
+        cwd: cwd.clone(),
+        config_dir: Place::of(&cwd.join(config_dir)).real,
+        env,
+        sidechains: transcript.sidechains(),
+        agents,
         host: options.host,
         handlers: options.hooks,
         approver: options.approver,
@@ -94,10 +115,23 @@ pub(super) async fn assemble(
         .filter(|tool| core.has_built_in(tool.name()));
     core.tools = built_in.chain(options.tools).collect();
 
+    let Outfit {
+        tools,
+        bounds,
+        notes,
+    } = Outfit::new(
+        &core,
+        options.agent.as_deref().unwrap_or_default(),
+        &role,
+        &Bounds::default(),
+    )
+    .await
+    .map_err(StartError::Options)?;
+    if let Some(prompt) = role.initial_prompt.filter(|_| !resumed) {
+        inbox.post_prompt(prompt.into());
+    }
     let system = [
-        options
-            .system_prompt
-            .or_else(|| Some(SYSTEM_PROMPT.to_owned())),
+        options.system_prompt.or(Some(role.prompt)),
         options.append_system_prompt,
     ];
     let brief = Brief {
@@ -106,10 +140,10 @@ pub(super) async fn assemble(
             .flatten()
             .collect::<Vec<_>>()
             .join("\n\n"),
-        tools: core.tools.clone(),
+        tools,
         answer,
-        max_turns: options.max_turns,
-        opening_notes: Vec::new(),
+        max_turns: options.max_turns.or(role.max_turns),
+        opening_notes: notes,
     };
     let actor = Actor {
         core: Arc::new(core),
@@ -117,9 +151,8 @@ pub(super) async fn assemble(
         workspace: Arc::new(Workspace::new(cwd, folders.home, results, options.env)),
         inbox,
         model: Mutex::new(model_id),
-        effort: options.effort,
-        filter: ToolFilter::default(),
-        narrowing: Narrowing::default(),
+        effort: options.effort.or(role.effort),
+        bounds,
         lifetime: CancellationToken::new(),
         context_tokens: 0.into(),
     };

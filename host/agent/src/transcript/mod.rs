@@ -7,7 +7,7 @@ mod write;
 pub(crate) use locate::Shelf;
 pub(crate) use read::Restored;
 pub use write::Mirror;
-pub(crate) use write::{Stamp, Transcript, UserRecord};
+pub(crate) use write::{Sidechains, Stamp, Transcript, UserRecord};
 
 /// Marks the records whose thinking blocks are bound to a system prompt that Tenter has stored.
 const ENTRYPOINT: &str = "tenter";

@@ -92,6 +92,15 @@ impl Transcript {
         &self.path
     }
 
+    pub fn sidechains(&self) -> Sidechains {
+        Sidechains {
+            folder: self.path.with_extension("").join("subagents"),
+            stamp: self.stamp.clone(),
+            persist: !matches!(self.sink, Sink::Off),
+            mirror: self.mirror.clone(),
+        }
+    }
+
     /// Takes over the existing file, and returns what it holds.
     pub fn reopen(&mut self) -> Result<Vec<u8>, StartError> {
         let failed = |error| StartError::file(&self.path, error);
@@ -288,6 +297,37 @@ impl Transcript {
             Sink::Open(file) => file.write_all(&self.pending),
             Sink::Off | Sink::Unopened => Ok(()),
         }
+    }
+}
+
+/// Makes the transcripts of a session's subagents.
+pub(crate) struct Sidechains {
+    folder: PathBuf,
+    stamp: Stamp,
+    persist: bool,
+    mirror: Option<Mirror>,
+}
+
+impl Sidechains {
+    pub fn open(
+        &self,
+        id: &str,
+        agent_type: &str,
+        description: &str,
+        tool_use_id: &str,
+    ) -> Transcript {
+        let path = self.folder.join(format!("agent-{id}.jsonl"));
+        if self.persist {
+            let label = json!({"agentType": agent_type, "description": description, "toolUseId": tool_use_id});
+            // If this fails, so does the transcript beside it, which tells the user.
+            let _ = create_private(&path.with_extension("meta.json"))
+                .and_then(|mut file| file.write_all(label.to_string().as_bytes()));
+        }
+        let stamp = Stamp {
+            agent_id: Some(id.to_owned()),
+            ..self.stamp.clone()
+        };
+        Transcript::new(path, stamp, self.persist, self.mirror.clone())
     }
 }
 

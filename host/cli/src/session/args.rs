@@ -1,14 +1,17 @@
 //! The flags of a session, under Claude Code's names.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Context;
 use tenter_agent::model::{Effort, Script, Thinking};
 use tenter_agent::permissions::{Mode, Rule};
-use tenter_agent::{Options, Resume, Uuid};
+use tenter_agent::{AgentDefinition, Options, Resume, Uuid};
 use tenter_runtime::{Host, Lifetime};
 
 use crate::setup::{self, PluginArgs};
+
+type Agents = BTreeMap<String, AgentDefinition>;
 
 /// What was typed.
 #[derive(Debug, clap::Args)]
@@ -37,6 +40,12 @@ pub struct Args {
     /// The same, from a file
     #[arg(long, value_name = "FILE", conflicts_with = "append_system_prompt")]
     append_system_prompt_file: Option<PathBuf>,
+    /// Types of subagent: {"NAME": {"description": "...", "prompt": "..."}}
+    #[arg(long, value_name = "JSON", value_parser = |text: &str| serde_json::from_str::<Agents>(text))]
+    agents: Option<Agents>,
+    /// Run this type of agent as the main one
+    #[arg(long, value_name = "NAME")]
+    pub agent: Option<String>,
     /// Changes nothing: every call is shown anyway
     #[arg(long, hide = true)]
     verbose: bool,
@@ -151,6 +160,8 @@ impl Args {
         options.system_prompt = text_or_file(&self.system_prompt, &self.system_prompt_file)?;
         options.append_system_prompt =
             text_or_file(&self.append_system_prompt, &self.append_system_prompt_file)?;
+        options.agents = self.agents.clone().unwrap_or_default();
+        options.agent.clone_from(&self.agent);
         self.model.apply(&mut options)?;
         self.permissions.apply(&mut options)?;
         self.history.apply(&mut options);

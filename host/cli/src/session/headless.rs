@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use tenter_agent::{Ending, EventKind, Session, TurnResult};
 use tenter_policy::text::printable;
 
@@ -23,13 +23,19 @@ const INPUT_PATIENCE: Duration = Duration::from_secs(3);
 /// How long hooks and tools get to tidy up after a signal.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);
 
+const NO_PROMPT: &str = "there is no prompt. Pipe it in, or put it right after -p, since flags such as --allowedTools take every word that follows them";
+
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let prompt = read_prompt(args.prompt.as_deref())?;
+    // An agent's definition may bring a prompt of its own.
+    ensure!(!prompt.is_empty() || args.agent.is_some(), NO_PROMPT);
     let options = args.options()?;
     setup::block_on(async {
         let mut session = Session::start(options).await?;
         let termination = signals::termination()?;
-        session.handle().send(prompt);
+        if !prompt.is_empty() {
+            session.handle().send(prompt);
+        }
         session.handle().close();
 
         let (mut view, mut last) = (View::default(), None);
@@ -44,7 +50,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
                     .await;
         }
         let Some(result) = last else {
-            return signalled.context("the session ended without a result");
+            return signalled.context(NO_PROMPT);
         };
         view.footer(&result);
         print_answer(&result, args.output_format)?;
@@ -99,11 +105,6 @@ fn read_prompt(argument: Option<&str>) -> anyhow::Result<String> {
         .filter(|part| !part.trim().is_empty())
         .collect::<Vec<_>>()
         .join("\n\n");
-    if prompt.is_empty() {
-        bail!(
-            "there is no prompt. Put it right after -p, since flags such as --allowedTools take every word that follows them, or pipe it in"
-        );
-    }
     Ok(prompt)
 }
 

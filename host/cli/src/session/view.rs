@@ -10,7 +10,7 @@ use anstyle::Style;
 use serde_json::Value;
 use tenter_agent::model::ToolResult;
 use tenter_agent::{
-    Clearance, Denier, Ending, Event, EventKind, Finding, SessionInfo, Task, TaskStatus, TurnResult,
+    Clearance, Ending, Event, EventKind, Finding, SessionInfo, Task, TaskStatus, TurnResult,
 };
 use tenter_policy::text::{printable, shorten};
 use tenter_policy::{Hook, ToolCall, Verdict};
@@ -137,16 +137,15 @@ impl View {
         }
         findings.iter().for_each(|finding| self.finding(finding));
         match clearance {
-            Clearance::Denied { by, reason } => {
+            Clearance::Denied { reason, .. } => {
                 // The findings above have said the rest.
                 let unsaid = reason.lines().filter(|line| {
                     findings
                         .iter()
-                        .all(|finding| !line.ends_with(&finding.reason))
+                        .flat_map(|finding| finding.reason.lines())
+                        .all(|said| said.is_empty() || !line.ends_with(said))
                 });
-                if *by != Denier::Hook {
-                    self.line(PLAIN, " ", PLAIN, &unsaid.collect::<Vec<_>>().join("\n"));
-                }
+                self.line(PLAIN, " ", DIM, &unsaid.collect::<Vec<_>>().join("\n"));
                 self.denied.insert(call.id.clone());
             }
             Clearance::Allowed | Clearance::Approved | Clearance::Judged => {
