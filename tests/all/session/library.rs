@@ -103,8 +103,8 @@ fn neighbouring_read_only_calls_run_together_and_others_run_alone() {
 
 #[test]
 fn an_input_that_the_approver_changes_is_judged_again() {
-    let script =
-        json!([["fine", "hooked", "ruled", "doubtful"].map(|name| bash(name, "touch original"))]);
+    let calls = ["fine", "hooked", "ruled", "doubtful"].map(|name| bash(name, "touch original"));
+    let script = json!([calls]);
     on_scratch_machine(script, async |mut options| {
         let asked = Arc::new(Mutex::new(Vec::new()));
         let log = asked.clone();

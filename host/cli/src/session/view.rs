@@ -149,7 +149,7 @@ impl View {
                 self.denied.insert(call.id.clone());
             }
             Clearance::Allowed | Clearance::Approved | Clearance::Judged => {
-                drop(self.running.insert(call.id.clone()))
+                self.running.insert(call.id.clone());
             }
         }
         self.latest_call.clone_from(&call.id);
