@@ -111,7 +111,6 @@ impl State {
             tenter.clone(),
         )?;
         options.live = true;
-        let judge = Judge::new(Host::open(options)?);
         let host = Host::open(options)?;
         if self.invocation.slim && may_send(&host, request) {
             match hand_over(tenter, &payload)? {}
