@@ -17,3 +17,5 @@ mod loading;
 mod operating;
 mod reload;
 mod session;
+#[cfg(unix)]
+mod sandbox;

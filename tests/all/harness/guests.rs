@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 
 use serde_json::Value;
 
@@ -24,6 +24,13 @@ pub fn plugin(package: &str) -> Vec<u8> {
 /// The component built from `tests/guests/examples/NAME.rs`.
 pub fn guest(name: &str) -> Vec<u8> {
     build(&["--package", "test-guests", "--example", name])
+}
+
+/// The component built from `tests/guests/rogues/examples/NAME.rs`. The first call builds them all.
+pub fn rogue(name: &str) -> Vec<u8> {
+    static ANY: LazyLock<PathBuf> =
+        LazyLock::new(|| cargo_build(&["--package", "test-rogues", "--examples"]));
+    fs::read(ANY.with_file_name(format!("{name}.wasm"))).unwrap()
 }
 
 /// The guest that answers as its settings say, named `puppet-00N`, with the tool `echo_00N`.

@@ -5,6 +5,6 @@ mod guests;
 mod model;
 mod scratch;
 
-pub use guests::{guest, patch, plugin, puppet, repository};
+pub use guests::{guest, patch, plugin, puppet, repository, rogue};
 pub use model::MockModel;
 pub use scratch::{Ran, Scratch};

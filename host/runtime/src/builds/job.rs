@@ -1,11 +1,13 @@
 //! Compiles a component and checks everything about it that can be checked before it serves.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value};
-use tenter_policy::Manifest;
+use tenter_policy::{Manifest, Terms};
 use wasmtime::component::Component;
 
-use super::{BuildError, Builds, Job};
-use crate::sandbox::{CONTRACT, Linked, Machine};
+use super::{BuildError, Builds, Job, snapshot};
+use crate::sandbox::{CONTRACT, Charter, Linked, Machine};
 use crate::tools::schema_faults;
 
 const REBUILD: &str = "build it with `tenter build`, or for the wasm32-wasip2 target";
@@ -16,24 +18,52 @@ pub(super) fn perform(builds: &Builds, job: &Job) -> Result<Manifest, BuildError
         settings: None,
         ..job.clone()
     };
+    let missing = || BuildError::Unavailable("it is gone from the cache".to_owned());
+    let source = || builds.source(&job.digest).ok_or_else(missing);
     let (component, fresh_code) = match builds.map(machine.engine(), &base) {
         Some(component) => (component, None),
         None => {
-            let missing = || BuildError::Unavailable("it is gone from the cache".to_owned());
-            let wasm = builds.source(&job.digest).ok_or_else(missing)?;
-            let component = compile(&machine, &wasm).map_err(BuildError::Refused)?;
+            let component = compile(&machine, &source()?).map_err(BuildError::Refused)?;
             let code = component.serialize().map_err(crate::Error::Engine)?;
             (component, Some(code))
         }
     };
-    let manifest = examine(&machine, &component).map_err(BuildError::Refused)?;
+    let mut manifest = examine(&machine, &component).map_err(BuildError::Refused)?;
     if let Some(code) = fresh_code {
         builds.store_code(&base, &code)?;
     }
     if let Some(settings) = &job.settings {
         check_settings(&manifest, settings).map_err(BuildError::Refused)?;
+        if manifest.init {
+            let charter = Charter {
+                manifest: Arc::new(manifest.clone()),
+                terms: Terms {
+                    settings: settings.clone(),
+                    ..Terms::default()
+                },
+                runs_init: true,
+                ..Charter::default()
+            };
+            let taken = block_on(snapshot::take(&machine, &source()?, charter))?;
+            if let Some(snapshot) = taken
+                .map_err(|failure| BuildError::Refused(format!("its `init` failed: {failure}")))?
+            {
+                builds.store_code(job, &snapshot.serialize().map_err(crate::Error::Engine)?)?;
+                manifest.init = false;
+            }
+        }
     }
     Ok(manifest)
+}
+
+fn block_on<T>(work: impl Future<Output = T>) -> Result<T, BuildError> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build();
+    let runtime = runtime.map_err(|error| BuildError::Unavailable(error.to_string()))?;
+    let result = runtime.block_on(work);
+    runtime.shutdown_background();
+    Ok(result)
 }
 
 fn compile(machine: &Machine, wasm: &[u8]) -> Result<Component, String> {
@@ -61,13 +91,7 @@ fn examine(machine: &Machine, component: &Component) -> Result<Manifest, String>
     let linked = Linked::new(machine, component).map_err(|error| {
         format!("it needs an import that Tenter does not offer ({error:#}); use only WASI 0.2 and {CONTRACT}")
     })?;
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_time()
-        .build()
-        .map_err(|error| error.to_string())?;
-    let manifest = runtime.block_on(linked.describe(machine));
-    runtime.shutdown_background();
-    let manifest = manifest?;
+    let manifest = block_on(linked.describe(machine)).map_err(|error| error.to_string())??;
     let tools = manifest
         .tools
         .iter()

@@ -6,10 +6,13 @@
 mod compiler;
 #[cfg_attr(not(feature = "full"), path = "no_job.rs")]
 mod job;
+mod snapshot;
 mod store;
+mod sweep;
 
 pub use compiler::{Compiler, serve_compile_job};
 pub(crate) use store::{Builds, MAX_PLUGIN_BYTES, Origin};
+pub(crate) use sweep::Needs;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -30,7 +33,8 @@ pub(crate) fn toolchain() -> String {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Job {
     pub(crate) digest: String,
-    /// `None` compiles and describes it. Otherwise these settings are checked against its schema.
+    /// `None` compiles and describes it. Otherwise these settings are checked against its schema, and
+    /// given to its `init`. If that makes a snapshot, the resulting manifest has no `init` left to run.
     pub(crate) settings: Option<Map<String, Value>>,
 }
 
@@ -39,9 +43,10 @@ impl Job {
     pub(crate) fn key(&self) -> String {
         match &self.settings {
             None => self.digest.clone(),
-            Some(settings) => files::digest(
-                format!("{}{}", self.digest, Value::from(settings.clone())).as_bytes(),
-            ),
+            Some(settings) => {
+                let settings = files::digest(Value::from(settings.clone()).to_string().as_bytes());
+                format!("{}.{settings}", self.digest)
+            }
         }
     }
 }

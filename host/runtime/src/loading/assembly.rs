@@ -120,8 +120,8 @@ impl Loader {
         roster
             .problems
             .extend(configs.explain_ignored(name, &terms));
-        let build = match self.configured(candidate, &terms, configs) {
-            Ok(build) => build,
+        let (build, job) = match self.configured(candidate, &terms, configs) {
+            Ok(configured) => configured,
             Err(_) if !terms.enabled => return,
             Err(cause) => {
                 let disable = format!("`tenter plugin disable {}`", text::shell_word(name));
@@ -138,10 +138,7 @@ impl Loader {
                 });
             }
         };
-        let job = Job {
-            digest: build.digest.to_string(),
-            settings: None,
-        };
+        let runs_init = build.manifest.init && job.settings.is_none();
         let code = self.code.entry(job.key()).or_insert_with_key(|key| {
             last_code.get(key).cloned().unwrap_or_else(|| {
                 Arc::new(Code::new(job, origin.clone(), self.finder.builds.clone()))
@@ -161,6 +158,7 @@ impl Loader {
                 terms,
                 digest: build.digest.clone(),
                 state: Some(self.state.clone()),
+                runs_init,
             }),
             code: code.clone(),
         };
@@ -170,23 +168,25 @@ impl Loader {
         roster.plugins.push(Arc::new(plugin));
     }
 
-    /// The candidate's build, if it has one and the settings suit it.
+    /// The candidate's build, if it has one and the settings suit it, and the job whose code serves.
     fn configured<'a>(
         &mut self,
         candidate: &'a Candidate,
         terms: &Terms,
         configs: &Configs,
-    ) -> Result<&'a Build, String> {
+    ) -> Result<(&'a Build, Job), String> {
         let build = candidate
             .build
             .as_ref()
             .map_err(|why| format!("{} did not load: {why}", candidate.place()))?;
+        let mut job = Job {
+            digest: build.digest.to_string(),
+            settings: None,
+        };
         if terms.enabled && needs_configuring(&build.manifest, terms) {
-            let job = Job {
-                digest: build.digest.to_string(),
-                settings: Some(terms.settings.clone()),
-            };
-            self.finder
+            job.settings = Some(terms.settings.clone());
+            let configured = self
+                .finder
                 .builds
                 .prepare(&job, &candidate.origin, None)
                 .map_err(|why| {
@@ -197,13 +197,16 @@ impl Loader {
                         configs.places(&candidate.name)
                     )
                 })?;
+            let has_snapshot = build.manifest.init && !configured.init;
+            job.settings.take_if(|_| !has_snapshot);
         }
-        Ok(build)
+        Ok((build, job))
     }
 }
 
 fn needs_configuring(manifest: &Manifest, terms: &Terms) -> bool {
-    !terms.settings.is_empty()
+    manifest.init
+        || !terms.settings.is_empty()
         || manifest
             .settings
             .as_ref()

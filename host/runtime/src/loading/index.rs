@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use tenter_policy::Manifest;
 
 use super::survey::{Sighting, Stamp};
-use crate::builds::{BuildError, Builds, Job, MAX_PLUGIN_BYTES, Origin, toolchain};
+use crate::builds::{BuildError, Builds, Job, MAX_PLUGIN_BYTES, Needs, Origin, toolchain};
 use crate::{BundledPlugin, Folders, files};
 
 /// A bad file that changed this recently may be a copy in progress, and is given time to finish.
@@ -96,8 +96,26 @@ impl Index {
         if changed && let Ok(json) = serde_json::to_vec(&self.record) {
             // Without it the next process only has more to do.
             let _ = files::publish(&self.file, &json, |_| Ok(()));
+            // What a failed sweep leaves only takes up room.
+            let _ = self
+                .file
+                .parent()
+                .map(|indexes| builds.sweep(indexes, Record::needs));
         }
         entries
+    }
+}
+
+impl Record {
+    fn needs(json: &[u8]) -> Option<Needs> {
+        let Record { entries, .. } = serde_json::from_slice(json).ok()?;
+        let good = entries.values().filter_map(|entry| entry.good.as_ref());
+        Some(Needs {
+            digests: good.map(|build| build.digest.to_string()).collect(),
+            is_only_record: entries
+                .values()
+                .any(|entry| entry.good.is_some() && entry.rejection.is_some()),
+        })
     }
 }
 

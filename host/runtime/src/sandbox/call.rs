@@ -1,15 +1,22 @@
 //! One call: a fresh instance, a deadline over all of it, and a report of how it went.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
+use tenter_policy::{Limits, text};
 use wasmtime::component::{
     Component, ComponentExportIndex, ComponentNamedList, Instance, InstancePre, Lift, Lower,
+    ResourceTableError,
 };
 use wasmtime::{Store, Trap, UpdateDeadline, WasmBacktrace};
 
-use super::{CONTRACT, Guest, Machine};
+use super::{CONTRACT, Charter, Guest, Machine};
 use crate::capabilities::Refusals;
+use crate::subject::Subject;
+
+pub(super) const MAX_REASON_BYTES: usize = 10_000;
 
 /// Why a call gave no answer.
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +29,13 @@ pub(crate) enum Failure {
     Reported(String),
     #[error("{0}")]
     Other(String),
+}
+
+impl Failure {
+    pub(super) fn reported(mut message: String) -> Failure {
+        text::shorten(&mut message, MAX_REASON_BYTES);
+        Failure::Reported(message)
+    }
 }
 
 /// How a call went.
@@ -61,6 +75,19 @@ pub(super) struct Deadline(pub(super) &'static str, pub(super) Duration);
 impl Deadline {
     fn passed(self) -> Failure {
         Failure::Limit(self.0, self.1.as_millis() as usize)
+    }
+
+    /// Ticks end a guest that computes, and a timer ends one that waits in a host call.
+    async fn enforce<T>(
+        self,
+        machine: &Machine,
+        run: impl Future<Output = wasmtime::Result<T>>,
+    ) -> wasmtime::Result<T> {
+        let no_thread = |error| Failure::Other(format!("the host cannot start a thread: {error}"));
+        let _ticking = machine.ticker.start().map_err(no_thread)?;
+        tokio::time::timeout(self.1, run)
+            .await
+            .map_err(|_| self.passed())?
     }
 }
 
@@ -130,28 +157,25 @@ impl Linked {
             return Report::failed(Failure::Other(format!("it does not export `{interface}`")));
         };
         let _slot = machine.slot().await;
-        let _ticking = match machine.ticker.start() {
-            Ok(ticking) => ticking,
-            Err(error) => {
-                return Report::failed(Failure::Other(format!(
-                    "the host cannot start a thread: {error}"
-                )));
-            }
-        };
         let mut store = store(machine, guest, deadline);
         let run = async {
-            let instance: Instance = self.pre.instantiate_async(&mut store).await?;
+            let instance = self.instantiate(&mut store).await?;
             let function = instance.get_typed_func::<P, (R,)>(&mut store, export)?;
             function.call_async(&mut store, params).await
         };
-        // Ticks end a guest that computes; this ends one that waits in a host call.
-        let outcome = tokio::time::timeout(deadline.1, run).await;
+        let outcome = deadline.enforce(machine, run).await;
         let guest = store.data_mut();
         let mut printed = guest.printed.text();
         let result = match outcome {
-            Ok(Ok((answer,))) => Ok(answer),
-            Ok(Err(error)) => Err(explain(error, &mut printed)),
-            Err(_) => Err(deadline.passed()),
+            Ok((answer,)) => Ok(answer),
+            Err(error) => {
+                printed.extend(
+                    error
+                        .downcast_ref::<WasmBacktrace>()
+                        .map(|stack| format!("{stack}\n")),
+                );
+                Err(explain(error, &guest.charter.terms.limits))
+            }
         };
         Report {
             result,
@@ -159,6 +183,42 @@ impl Linked {
             context: std::mem::take(&mut guest.context),
             refusal: guest.refusals.as_ref().and_then(Refusals::last),
         }
+    }
+
+    /// An instance with no event, as it is when a call would begin.
+    pub(crate) async fn start(
+        &self,
+        machine: &Machine,
+        charter: Arc<Charter>,
+    ) -> Result<(Store<Guest>, Instance), Failure> {
+        let limits = charter.terms.limits;
+        let deadline = Deadline("tool-timeout-ms", limits.tool_time());
+        let mut store = store(
+            machine,
+            Guest::new(charter, Arc::new(Subject::blank())),
+            deadline,
+        );
+        let instance = deadline
+            .enforce(machine, self.instantiate(&mut store))
+            .await;
+        Ok((store, instance.map_err(|error| explain(error, &limits))?))
+    }
+
+    async fn instantiate(&self, store: &mut Store<Guest>) -> wasmtime::Result<Instance> {
+        let instance = self.pre.instantiate_async(&mut *store).await?;
+        let charter = &store.data().charter;
+        if charter.runs_init
+            && let Some(export) = self.exports.get("init")
+        {
+            let settings = Value::from(charter.terms.settings.clone()).to_string();
+            let init = instance.get_typed_func::<_, (Result<(), String>,)>(&mut *store, export)?;
+            // Boxed, so that the calls of other plugins do not carry its size.
+            Box::pin(init.call_async(store, (settings,)))
+                .await?
+                .0
+                .map_err(Failure::reported)?;
+        }
+        Ok(instance)
     }
 }
 
@@ -183,13 +243,22 @@ fn store(machine: &Machine, guest: Guest, deadline: Deadline) -> Store<Guest> {
     store
 }
 
-fn explain(error: wasmtime::Error, printed: &mut String) -> Failure {
-    if let Some(stack) = error.downcast_ref::<WasmBacktrace>() {
-        printed.push_str(&format!("{stack}\n"));
-    }
+fn explain(error: wasmtime::Error, limits: &Limits) -> Failure {
     let cause = match error.downcast_ref::<Trap>() {
         Some(trap) => trap.to_string(),
         None => error.root_cause().to_string(),
     };
-    error.downcast::<Failure>().unwrap_or(Failure::Crash(cause))
+    let is_table_full = matches!(error.downcast_ref(), Some(ResourceTableError::Full));
+    // Wasmtime enforces these limits itself, and has no public types for their errors.
+    error.downcast::<Failure>().unwrap_or_else(|_| {
+        if is_table_full || cause.ends_with("handle limit exceeded") {
+            Failure::Limit("handles", limits.handles())
+        } else if cause.starts_with("too much data is being copied") {
+            Failure::Limit("transfer-mib", limits.transfer_mib())
+        } else if cause.starts_with("requested len") {
+            Failure::Limit("random-kib", limits.random_kib())
+        } else {
+            Failure::Crash(cause)
+        }
+    })
 }

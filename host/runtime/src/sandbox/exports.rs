@@ -6,12 +6,12 @@ use serde_json::Value;
 use tenter_policy::{Action, Manifest, Moment, Ruling, ToolCall, ToolKind, text};
 
 use super::bindings::types as wit;
-use super::call::{Deadline, Report};
+use super::call::{Deadline, MAX_REASON_BYTES, Report};
 use super::{Failure, Guest, Linked, Machine};
 use crate::subject::Subject;
 
 const MAX_MANIFEST_BYTES: usize = 1 << 20;
-const MAX_REASON_BYTES: usize = 10_000;
+const MAX_RULINGS: usize = 1_000;
 const MAX_RULE_BYTES: usize = 200;
 
 /// What every hook returns.
@@ -80,7 +80,9 @@ impl Linked {
                 let report = self
                     .call(machine, guest, deadline, hook, (why.clone(),))
                     .await;
-                report.and_then(|reply: Reply<()>| reply.map(|()| Vec::new()).map_err(reported))
+                report.and_then(|reply: Reply<()>| {
+                    reply.map(|()| Vec::new()).map_err(Failure::reported)
+                })
             }
         }
     }
@@ -131,12 +133,13 @@ fn rulings<V>(
     reply: Reply<Vec<V>>,
     convert: impl Fn(V) -> Result<Ruling, Failure>,
 ) -> Result<Vec<Ruling>, Failure> {
-    reply.map_err(reported)?.into_iter().map(convert).collect()
-}
-
-fn reported(mut message: String) -> Failure {
-    text::shorten(&mut message, MAX_REASON_BYTES);
-    Failure::Reported(message)
+    let verdicts = reply.map_err(Failure::reported)?;
+    if verdicts.len() > MAX_RULINGS {
+        return Err(Failure::Other(format!(
+            "it gave more than {MAX_RULINGS} verdicts"
+        )));
+    }
+    verdicts.into_iter().map(convert).collect()
 }
 
 fn call_ruling(verdict: wit::CallVerdict) -> Result<Ruling, Failure> {

@@ -20,6 +20,8 @@ pub(crate) struct Charter {
     pub(crate) digest: Arc<str>,
     /// `None` while it is being built.
     pub(crate) state: Option<State>,
+    /// Whether each instance runs `init` first, for want of a snapshot.
+    pub(crate) runs_init: bool,
 }
 
 pub(crate) struct Guest {
@@ -55,6 +57,13 @@ impl Guest {
             files: None,
             http: None,
         }
+    }
+
+    /// Whether it may remember something of this host that another instance would not find there:
+    /// a handle, such as that of standard output, or that its variables were all unset.
+    pub(crate) fn depends_on_host(&self) -> bool {
+        !self.table.is_empty()
+            || (self.wasi.is_some() && !self.charter.manifest.wants.env.is_empty())
     }
 
     pub(crate) fn refusals(&mut self) -> &Refusals {

@@ -75,6 +75,7 @@ pub(super) async fn exchange(
     })
 }
 
+#[allow(deprecated, reason = "the other provider is much slower to build")]
 fn tls_builder() -> Result<ConfigBuilder<ClientConfig, WantsVerifier>, rustls::Error> {
     ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
         .with_safe_default_protocol_versions()

@@ -1,0 +1,15 @@
+//! Follows a link that was planted in its granted folder.
+
+use std::fs;
+
+use test_rogues::{Outcome, path, rogue};
+
+rogue!({"read": ["data"]});
+
+fn act(wild: bool) -> Outcome {
+    Ok(fs::read_to_string(path(
+        wild,
+        "data/link-out",
+        "data/link-in",
+    ))?)
+}

@@ -1,0 +1,4 @@
+;; Overflows its stack.
+(func $act
+  (call $act) ;; wild
+)

@@ -1,0 +1,4 @@
+;; Never returns.
+(func $act
+  (loop (br 0)) ;; wild
+)

@@ -1,0 +1,3 @@
+;; Declares four gigabytes from the start.
+(memory 65536) ;; wild
+(memory 16) ;; tame
