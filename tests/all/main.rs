@@ -19,3 +19,7 @@ mod reload;
 mod session;
 #[cfg(unix)]
 mod sandbox;
+mod doctor;
+mod install;
+mod mcp;
+mod serve;

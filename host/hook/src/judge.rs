@@ -77,7 +77,7 @@ impl Judge {
         if request.shows_warnings(&judgement) {
             self.add_notices(&mut judgement);
         }
-        request.answer(&judgement, "Ask the user to run it.")
+        request.answer(&judgement)
     }
 
     fn add_notices(&self, judgement: &mut Judgement) {

@@ -12,5 +12,5 @@ mod sessions;
 pub mod setup;
 
 pub use judge::Judge;
-pub use process::{DEADLINE, Invocation, STOP_DEADLINE, deadline_for, run};
+pub use process::{DEADLINE, Invocation, deadline_for, run};
 pub use sessions::SessionRecord;

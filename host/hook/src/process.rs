@@ -19,8 +19,10 @@ use crate::{Judge, SessionRecord, setup};
 /// How long an event may take. An agent that gives up first lets the call through, and the least
 /// patient gives up after 30 s.
 pub const DEADLINE: Duration = Duration::from_secs(25);
+/// The same after a tool, when a hook may run a formatter. `tenter install` has agents wait 60 s.
+const OUTPUT_DEADLINE: Duration = Duration::from_secs(55);
 /// The same for a stop, whose hooks may run a project's tests. Claude Code and Codex wait 600 s.
-pub const STOP_DEADLINE: Duration = Duration::from_secs(570);
+const STOP_DEADLINE: Duration = Duration::from_secs(570);
 
 /// The status that makes every agent block.
 const DENIED: i32 = 2;
@@ -47,6 +49,7 @@ pub struct Invocation {
 pub fn deadline_for(request: &Request) -> Duration {
     match request.hook() {
         Some(Hook::Stop | Hook::SubagentStop) => STOP_DEADLINE,
+        Some(Hook::PostToolUse) => OUTPUT_DEADLINE,
         _ => DEADLINE,
     }
 }

@@ -4,6 +4,7 @@ mod embedded;
 mod guests;
 mod model;
 mod scratch;
+pub mod server;
 
 pub use guests::{guest, patch, plugin, puppet, repository, rogue};
 pub use model::MockModel;

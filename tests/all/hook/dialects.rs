@@ -55,7 +55,14 @@ fn a_denial_is_spelt_as_each_agent_reads_it() {
     ] {
         let ran = hook(&scratch, name);
         assert_denied(&ran, reason);
-        assert_eq!(ran.json(), expected, "{name}");
+        let hint = &ran.stderr.trim()[reason.len() + 1..];
+        assert!(hint.contains("tenter allow"), "{hint}");
+        let answer = ran.stdout.replace(&format!("\\n{hint}"), "");
+        assert_eq!(
+            serde_json::from_str::<Value>(&answer).unwrap(),
+            expected,
+            "{name}"
+        );
     }
 }
 
@@ -75,6 +82,14 @@ fn an_ask_is_put_to_the_person_where_the_agent_can_and_is_a_denial_elsewhere() {
     for name in [CODEX_CALL, GEMINI_CALL, "cursor/preToolUse"] {
         assert_denied(&hook(&scratch, name), "needs a person's approval");
     }
+}
+
+#[test]
+fn a_call_that_could_not_be_asked_about_runs_once_after_tenter_allow() {
+    let scratch = with_puppet(r#"pre = [["hello", "ask", "sure?"]]"#);
+    allow(&scratch, &hook(&scratch, CODEX_CALL).stderr);
+    assert_eq!(hook(&scratch, CODEX_CALL).ok().json().get("decision"), None);
+    assert_denied(&hook(&scratch, CODEX_CALL), "tenter allow");
 }
 
 #[test]

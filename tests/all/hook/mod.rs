@@ -37,6 +37,14 @@ pub fn send(scratch: &Scratch, payload: &Value) -> Ran {
     Ran::from(&mut scratch.tenter(&["hook"]), payload.to_string())
 }
 
+/// Runs the `tenter allow` command that a refusal names.
+pub fn allow(scratch: &Scratch, refusal: &str) {
+    let (_, rest) = refusal.split_once("`tenter allow ").unwrap();
+    scratch
+        .run(&["allow", "--yes", rest.split_once('`').unwrap().0])
+        .ok();
+}
+
 fn hook(scratch: &Scratch, name: &str) -> Ran {
     send(scratch, &payload(scratch, name))
 }

@@ -22,7 +22,7 @@ pub struct Args {
     /// The agent's name for the event, in case the payload gives none
     #[arg(long, value_name = "NAME")]
     event: Option<String>,
-    /// Block if there is no verdict after this long [default: 25, and 570 for a stop]
+    /// Block if there is no verdict after this long [default: 25; 55 after a tool; 570 for a stop]
     #[arg(long, value_name = "SECONDS")]
     deadline: Option<u64>,
     #[command(flatten)]

@@ -5,6 +5,8 @@ mod check;
 mod doctor;
 mod hook;
 mod install;
+mod mcp;
+mod serve;
 mod log;
 pub mod plugin;
 mod test;
@@ -25,6 +27,10 @@ pub enum Command {
     Uninstall(install::Choice),
     /// Prove that the guards are live in each agent
     Doctor(doctor::Args),
+    /// Serve plugins' tools to an MCP client, over standard input and output
+    Mcp(mcp::Args),
+    /// Serve hooks and MCP over HTTP, to agents on this machine
+    Serve(serve::Args),
     /// List, inspect, install and configure plugins
     #[command(subcommand)]
     Plugin(plugin::Command),
@@ -49,6 +55,8 @@ impl Command {
             Command::Install(args) => install::install(&args),
             Command::Uninstall(choice) => install::uninstall(&choice),
             Command::Doctor(args) => doctor::run(&args),
+            Command::Mcp(args) => mcp::run(&args),
+            Command::Serve(args) => serve::run(&args),
             Command::Plugin(command) => command.run(),
             Command::Log(args) => log::run(&args),
             Command::Allow(args) => allow::run(&args),

@@ -3,7 +3,7 @@
 mod args;
 mod headless;
 mod json;
-mod signals;
+pub mod signals;
 mod view;
 
 use std::process::ExitCode;

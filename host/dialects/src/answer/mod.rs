@@ -45,7 +45,7 @@ struct Answer<'a> {
 
 impl Request {
     /// Whether the agent would put an `ask` to a person. Elsewhere it becomes a denial.
-    pub fn can_ask(&self) -> bool {
+    fn can_ask(&self) -> bool {
         match self.agent() {
             Agent::ClaudeCode | Agent::Copilot => true,
             Agent::Codex | Agent::Gemini => false,
@@ -57,13 +57,12 @@ impl Request {
     pub fn shows_warnings(&self, judgement: &Judgement) -> bool {
         !matches!(self.agent(), Agent::Cursor | Agent::Copilot)
             && self.hook() != Some(Hook::SessionEnd)
-            && !matches!(self.decide(judgement, ""), Decision::Deny(_))
+            && !matches!(self.decide(judgement), Decision::Deny(_))
     }
 
-    /// The answer that has the agent carry out `judgement`. `approval` tells the person how to
-    /// allow the call, in case they should be asked and [cannot be](Self::can_ask).
-    pub fn answer(&self, judgement: &Judgement, approval: &str) -> Reply {
-        let decision = self.decide(judgement, approval);
+    /// The answer that has the agent carry out `judgement`.
+    pub fn answer(&self, judgement: &Judgement) -> Reply {
+        let decision = self.decide(judgement);
         let denied = matches!(decision, Decision::Deny(_));
         let feedback = judgement.reasons_for(Verdict::Feedback);
         self.spell(Answer {
@@ -97,9 +96,10 @@ impl Request {
         })
     }
 
-    fn decide<'a>(&self, judgement: &'a Judgement, approval: &str) -> Decision<'a> {
+    fn decide<'a>(&self, judgement: &'a Judgement) -> Decision<'a> {
         let agent = self.agent().title();
         let reason = || judgement.reason();
+        let hint = || judgement.allow_hint().unwrap_or_default();
         if let Some(input) = &judgement.input
             && judgement.verdict != Verdict::Deny
             && !self.can_rewrite(input, judgement.verdict)
@@ -110,11 +110,12 @@ impl Request {
             ));
         }
         match judgement.verdict {
-            Verdict::Deny => Decision::Deny(reason()),
+            Verdict::Deny => Decision::Deny(format!("{}\n{}", reason(), hint())),
             Verdict::Ask if self.can_ask() => Decision::Ask(reason()),
             Verdict::Ask => Decision::Deny(format!(
-                "{}\nThis needs a person's approval, which {agent} cannot ask for. {approval}",
-                reason()
+                "{}\nThis needs a person's approval, which {agent} cannot ask for. {}",
+                reason(),
+                hint()
             )),
             Verdict::Allow => Decision::Allow(reason()),
             Verdict::Continue => Decision::Continue(reason()),
