@@ -8,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::plugin_tool::PluginTool;
 use super::{Bounds, Inbox};
+use crate::context::Instructions;
 use crate::model::{Effort, Params};
 use crate::permissions::Permissions;
 use crate::session::Core;
@@ -26,6 +27,8 @@ pub(crate) struct Actor {
     pub model: Mutex<String>,
     pub effort: Option<Effort>,
     pub bounds: Bounds,
+/// The instruction files that it has been given.
+pub instructions: Mutex<Instructions>,
     /// Cancelled when the agent ends, which stops its background subagents.
     pub lifetime: CancellationToken,
     pub context_tokens: AtomicU64,

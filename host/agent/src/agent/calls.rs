@@ -13,7 +13,7 @@ use super::{Actor, Agent};
 use crate::model::{Reply, ToolResult};
 use crate::permissions::{Access, Request};
 use crate::tools::{ToolContext, ToolOutput};
-use crate::{EventKind, Finding};
+use crate::{EventKind, Finding, lock};
 
 const MAX_PARALLEL_CALLS: usize = 20;
 
@@ -180,7 +180,7 @@ impl Actor {
     /// The hooks see the whole output first. Only what they let through is cut, saved or shown.
     async fn review(
         &self,
-        Cleared { call, tool, .. }: &Cleared,
+        Cleared { call, tool, request }: &Cleared,
         mut output: ToolOutput,
     ) -> Outcome {
         let moment = Moment::PostToolUse {
@@ -204,11 +204,10 @@ impl Actor {
                 call.name, call.id
             ));
         }
-        Outcome {
-            output,
-            findings: super::actor::findings(&judgement),
-            notes,
-        }
+        if let Access::Read(place) | Access::Write(place) = &request.access && !output.is_error {
+ notes.extend(lock(&self.instructions).touched(&place.real, &self.permissions()));
+ }
+ Outcome { output, findings: super::actor::findings(&judgement), notes }
     }
 }
 

@@ -5,7 +5,7 @@ use tenter_policy::text;
 
 use super::Agent;
 use crate::model::{History, ModelError, Prefix, Purpose, Request};
-use crate::{Ending, EventKind};
+use crate::{Ending, EventKind, lock};
 
 impl Agent {
     /// Compacts the conversation if its window is nearly full.
@@ -41,7 +41,8 @@ impl Agent {
             .restart(&format!("{opening}\n\n{summary}"), automatic);
         (self.has_replied, self.window_is_full) = (false, false);
         self.toolbox.forget_announcements();
-        self.add_opening_notes();
+        lock(&self.actor.instructions).clone_from(&self.actor.core.context.instructions);
+self.add_opening_notes();
         self.save().await;
         self.actor
             .emit(EventKind::Compacted {

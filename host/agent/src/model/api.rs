@@ -13,6 +13,7 @@ use url::Url;
 use super::{ApiError, EventData, ModelError};
 use crate::StartError;
 use crate::env::Env;
+use crate::tools::http;
 
 const DEFAULT_BASE_URL: &str = "https://api.anthropic.com";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -38,21 +39,8 @@ impl Api {
             return Err(StartError::OtherProvider(name));
         }
         let url = messages_url(env)?;
-        // An error means that the program that embeds this has chosen a provider already.
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut http = reqwest::Client::builder()
-            .user_agent(concat!("tenter/", env!("CARGO_PKG_VERSION")))
-            .default_headers(headers(env, betas)?)
-            // A redirect would carry the key to another host.
-            .redirect(reqwest::redirect::Policy::none())
-            .connect_timeout(CONNECT_TIMEOUT)
-            .read_timeout(LONGEST_SILENCE);
-        if url.scheme() == "http" {
-            // Reading the system's certificates is most of a start-up.
-            http = http.tls_certs_only([]);
-        }
-        let http = http
-            .build()
+        let http = http::client(url.as_str()).default_headers(headers(env, betas)?).connect_timeout(CONNECT_TIMEOUT).read_timeout(LONGEST_SILENCE);
+ let http = http.build()
             .map_err(|error| StartError::Model(ModelError::connection(&error)))?;
         Ok(Self { http, url })
     }

@@ -11,12 +11,14 @@ use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use crate::agent::Inbox;
+use crate::context::Context;
 use crate::env::Env;
+use crate::mcp::Servers;
 use crate::model::{Catalog, Model, Thinking};
 use crate::permissions::{Change, Mode, Permissions, Update};
 use crate::tools::Tool;
 use crate::transcript::Sidechains;
-use crate::{AgentDefinition, Approver, BypassNotEnabled, Costs, Event, Prompt, StartError, lock};
+use crate::{AgentDefinition, Approver, BypassNotEnabled, Costs, Event, StartError, lock};
 
 pub(crate) struct Core {
     pub id: Uuid,
@@ -44,9 +46,11 @@ pub(crate) struct Core {
     /// The tools that any agent may be given.
     pub tools: Vec<Arc<dyn Tool>>,
     pub built_in_tools: Option<Vec<String>>,
-    pub agents: BTreeMap<String, AgentDefinition>,
+    pub servers: Servers,
+pub context: Context,
+pub agents: BTreeMap<String, AgentDefinition>,
     /// Replaced as a whole, so that a running call keeps the rules that it started with.
-    pub permissions: Mutex<Arc<Permissions>>,
+    pub permissions: Arc<Mutex<Arc<Permissions>>>,
     pub allow_bypass: bool,
 
     pub costs: Mutex<Costs>,
@@ -96,7 +100,7 @@ impl Core {
     pub fn has_built_in(&self, tool: &str) -> bool {
         self.built_in_tools
             .as_ref()
-            .is_none_or(|names| names.iter().any(|name| name == tool))
+            .is_none_or(|names| names.iter().any(|name| name == tool || (name == "Task" && tool == "Agent")))
     }
 
     pub fn set_mode(&self, mode: Mode) -> Result<(), BypassNotEnabled> {
@@ -116,7 +120,5 @@ impl Core {
         }
     }
 
-    pub fn expand(&self, prompt: Prompt) -> Prompt {
-        prompt
-    }
+    
 }

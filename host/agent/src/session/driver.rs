@@ -19,7 +19,8 @@ pub(super) struct Driver {
     pub agent: Agent,
     /// The only strong sender, so that the events end when this task does.
     pub _events: mpsc::Sender<Event>,
-    /// What start-up has to tell the person.
+    pub _scratch: Option<tempfile::TempDir>,
+/// What start-up has to tell the person.
     pub notices: Vec<String>,
     pub resumed: bool,
 }
@@ -132,8 +133,9 @@ impl Driver {
                 refusal = Some("the prompt is empty".to_owned());
             } else {
                 self.agent.make_room().await?;
+let expanded = prompt.command().and_then(|_| main.core.context.expand(&words));
                 self.agent
-                    .add_prompt(&main.core.expand(prompt), judgement.context);
+                    .add_prompt(&expanded.map_or(prompt, Prompt::from), judgement.context);
                 accepted = true;
 
                 text::shorten(&mut words, JUDGED_PROMPT_BYTES);
@@ -149,8 +151,8 @@ impl Driver {
             .map_or(Ok(()), |refusal| Err(Ending::Failed(refusal)))
     }
 
-    fn info(&self) -> SessionInfo {
-        let main = &self.agent.actor;
+    fn info(&self) -> SessionInfo { let main = &self.agent.actor;
+ let handle = self.handle();
         SessionInfo {
             id: main.core.id,
             cwd: main.workspace.project().to_owned(),
@@ -159,7 +161,10 @@ impl Driver {
             scripted: main.core.model.is_scripted(),
             mode: main.permissions().mode(),
             tools: self.agent.tool_names(),
-            agents: main.core.agents.keys().cloned().collect(),
+            agents: handle.agents().keys().cloned().collect(),
+skills: main.core.context.skills.iter().filter(|skill| skill.is_for_model()).map(|skill| skill.name.clone()).collect(),
+commands: handle.commands().into_keys().collect(),
+mcp_servers: handle.mcp_status(),
         }
     }
 }

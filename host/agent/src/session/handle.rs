@@ -1,5 +1,6 @@
 //! Steers a running session.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tenter_runtime::Host;
@@ -7,7 +8,7 @@ use uuid::Uuid;
 
 use crate::agent::Actor;
 use crate::permissions::Mode;
-use crate::{Costs, Prompt, lock};
+use crate::{AgentDefinition, Costs, Prompt, lock, mcp};
 
 /// Steers a [`Session`](crate::Session) from any thread. Cheap to clone, and no method waits.
 #[derive(Clone)]
@@ -96,7 +97,20 @@ impl Handle {
         lock(&self.main.core.costs).clone()
     }
 
-    /// The plugins.
+    /// The types of subagent, by name.
+ pub fn agents(&self) -> &BTreeMap<String, AgentDefinition> { &self.main.core.agents }
+
+ /// What a prompt can run as `/name`: each name and its description.
+ pub fn commands(&self) -> BTreeMap<String, String> {
+ let skills = self.main.core.context.skills.iter().filter(|skill| skill.is_for_person());
+ let compact = ("compact".to_owned(), "Replace the conversation by a summary".to_owned());
+ skills.map(|skill| (skill.name.clone(), skill.description.clone())).chain([compact]).collect()
+ }
+
+ /// How each MCP server is doing.
+ pub fn mcp_status(&self) -> Vec<mcp::Status> { self.main.core.servers.status() }
+
+ /// The plugins.
     pub fn host(&self) -> &Host {
         &self.main.core.host
     }

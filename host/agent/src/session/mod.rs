@@ -7,6 +7,7 @@ mod handle;
 mod options;
 mod resume;
 mod setup;
+mod sources;
 
 use std::pin::Pin;
 use std::task::{Context, Poll};

@@ -8,6 +8,8 @@ use serde_json::Value;
 use tenter_runtime::{Handler, Host};
 use uuid::Uuid;
 
+use crate::mcp::InProcess;
+use crate::settings::Source;
 use crate::model::{Effort, Script, Thinking};
 use crate::permissions::{Mode, Rule};
 use crate::tools::Tool;
@@ -22,7 +24,18 @@ pub struct Options {
     /// Variables laid over the process's own, for the session and its commands.
     pub env: Vec<(String, String)>,
 
-    /// A model's id or alias. By default `ANTHROPIC_MODEL`, then the settings' `model`, then `opus`.
+    /// Which settings and context files are read. By default, all.
+ pub setting_sources: Vec<Source>,
+ /// More settings: each is JSON, or the path of a file.
+ pub settings: Vec<String>,
+ /// More MCP servers: each is JSON with `mcpServers`, or the path of such a file.
+ pub mcp_config: Vec<String>,
+ /// Whether to leave out the project's `.mcp.json`.
+ pub strict_mcp_config: bool,
+ /// MCP servers in the caller's own process, by name. They must answer while the session starts.
+ pub in_process_servers: Vec<(String, Arc<dyn InProcess>)>,
+
+ /// A model's id or alias. By default `ANTHROPIC_MODEL`, then the settings' `model`, then `opus`.
     pub model: Option<String>,
     /// The model that takes a request while the first is overloaded.
     pub fallback_model: Option<String>,
@@ -105,7 +118,7 @@ impl Options {
             cwd: host.project().to_owned(),
             host,
             env: Vec::new(),
-            model: None,
+            setting_sources: Source::ALL.to_vec(), settings: Vec::new(), mcp_config: Vec::new(), strict_mcp_config: false, in_process_servers: Vec::new(), model: None,
             fallback_model: None,
             script: None,
             effort: None,

@@ -1,6 +1,7 @@
 //! Turns options into a session that is ready to run.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::mpsc;
@@ -9,158 +10,142 @@ use tokio_util::sync::CancellationToken;
 use super::core::Limits;
 use super::driver::Driver;
 use super::resume::{self, Opened};
+use super::sources::Sources;
 use super::{Core, Options};
-use crate::agent::{Actor, Agent, AnswerTool, Bounds, Brief, Inbox, SYSTEM_PROMPT};
-use crate::env::Env;
+use crate::agent::{Actor, Agent, AnswerTool, Bounds, Brief, SYSTEM_PROMPT, reserved_tool_names};
+use crate::hooks::{self, Surroundings};
+use crate::mcp::Servers;
 use crate::model::{Api, Catalog, Model};
-use crate::permissions::{Behavior, Mode, Permissions, Place};
 use crate::subagent::{self, Outfit};
 use crate::tools::{self, Workspace};
-use crate::{AgentDefinition, Event, StartError};
+use crate::transcript::Transcript;
+use crate::{AgentDefinition, Event, EventKind, StartError, lock};
 
-pub(super) async fn assemble(
-    mut options: Options,
-    events: mpsc::Sender<Event>,
-) -> Result<Driver, StartError> {
-    let folders = options.host.options().folders.clone();
-    let cwd = options
-        .cwd
-        .canonicalize()
-        .map_err(|error| StartError::file(&options.cwd, error))?;
-    let env = Env::new(options.env.clone());
-    let config_dir = env
-        .get("CLAUDE_CONFIG_DIR")
-        .map_or_else(|| folders.home.join(".claude"), PathBuf::from);
+pub(super) async fn assemble(mut options: Options, events: mpsc::Sender<Event>) -> Result<Driver, StartError> {
+    let cwd = options.cwd.canonicalize().map_err(|error| StartError::file(&options.cwd, error))?;
+    let mut sources = Sources::load(&options, &cwd)?;
+    let (mut notices, usual_model) = (std::mem::take(&mut sources.notices), sources.model.take());
+    let answer = options.output_schema.take().map(AnswerTool::new).transpose()?.map(Arc::new);
+    let mut opened = resume::open(&options, &sources.config_dir, &cwd)?;
+    let core = build_core(&mut options, sources, &opened, &cwd, &events).await?;
+    notices.extend(core.servers.failures());
+    let unknown = core.built_in_tools.iter().flatten().filter(|name| !reserved_tool_names().contains(name));
+    notices.extend(unknown.map(|name| format!("--tools names {name}, which is no built-in tool of Tenter's")));
 
+    let name = options.agent.as_deref();
+    let role = match name {
+        Some(name) => subagent::find(&core.agents, name).map_err(StartError::Options)?.clone(),
+        None => AgentDefinition { prompt: SYSTEM_PROMPT.to_owned(), ..AgentDefinition::default() },
+    };
+    let outfit = Outfit::new(&core, name.unwrap_or_default(), &role, &Bounds::default()).await.map_err(StartError::Options)?;
+    let resumed = opened.restored.is_some();
+    if let Some(prompt) = role.initial_prompt.filter(|_| !resumed) {
+        core.inbox.post_prompt(prompt.into());
+    }
+    let system = [options.system_prompt.or(Some(role.prompt)), options.append_system_prompt];
+    let brief = Brief {
+        system: system.into_iter().flatten().collect::<Vec<_>>().join("\n\n"),
+        tools: outfit.tools,
+        answer,
+        max_turns: options.max_turns.or(role.max_turns),
+        opening_notes: outfit.notes,
+    };
+    let model = options.model.or(role.model.filter(|name| name != "inherit")).or(usual_model);
+    let home = core.host.options().folders.home.clone();
+    let actor = Actor {
+        task: None,
+        workspace: Arc::new(Workspace::new(cwd, home, opened.results, core.env.overlay())),
+        inbox: Arc::clone(&core.inbox),
+        model: Mutex::new(core.catalog.resolve(model.as_deref().unwrap_or("default"))),
+        effort: options.effort.or(role.effort),
+        bounds: outfit.bounds,
+        instructions: Mutex::new(core.context.instructions.clone()),
+        lifetime: CancellationToken::new(),
+        context_tokens: 0.into(),
+        core: Arc::new(core),
+    };
+    let agent = Agent::new(Arc::new(actor), brief, opened.transcript, opened.restored.take().unwrap_or_default());
+    Ok(Driver { agent, _events: events, _scratch: opened.scratch, notices, resumed })
+}
+
+async fn build_core(
+    options: &mut Options,
+    mut sources: Sources,
+    opened: &Opened,
+    cwd: &Path,
+    events: &mpsc::Sender<Event>,
+) -> Result<Core, StartError> {
+    let env = sources.env;
     let model = match options.script.take() {
         Some(script) => Model::Scripted(Mutex::new(script)),
         None => Model::Api(Api::from_env(&env, &options.betas)?),
     };
-    let models_file = folders.user.join("models.toml");
+    let models_file = options.host.options().folders.user.join("models.toml");
     let catalog = Catalog::load(&models_file, &env)?;
-    let mut agents = subagent::built_in_agents();
-    agents.append(&mut options.agents);
-    let role = match &options.agent {
-        Some(name) => subagent::find(&agents, name)
-            .map_err(StartError::Options)?
-            .clone(),
-        None => AgentDefinition {
-            prompt: SYSTEM_PROMPT.to_owned(),
-            ..AgentDefinition::default()
-        },
-    };
-    let model_name = options
-        .model
-        .clone()
-        .or(role.model.clone().filter(|name| name != "inherit"))
-        .or_else(|| env.get("ANTHROPIC_MODEL"));
-    let model_id = catalog.resolve(model_name.as_deref().unwrap_or("default"));
     let limits = Limits::new(options.max_budget_usd, &env)?;
-    let answer = options
-        .output_schema
-        .take()
-        .map(AnswerTool::new)
-        .transpose()?
-        .map(Arc::new);
+    let mut agents = subagent::built_in_agents();
+    agents.append(&mut sources.context.agents);
+    agents.append(&mut options.agents);
+    sources.permissions.allow_reading(&opened.results);
 
-    let Opened {
-        id,
-        transcript,
-        restored,
-    } = resume::open(&options, &config_dir, &cwd)?;
-    let results = transcript.path().with_extension("").join("tool-results");
-    let mut permissions = Permissions::new(cwd.clone(), folders.home.clone());
-    permissions.add_rules(Behavior::Allow, &options.allow)?;
-    permissions.add_rules(Behavior::Deny, &options.deny)?;
-    permissions.allow_reading(&results);
-    options
-        .add_dirs
-        .iter()
-        .for_each(|folder| permissions.add_directory(folder));
-    permissions.set_mode(options.permission_mode.unwrap_or(permissions.mode()));
-
-    let resumed = restored.is_some();
-    let restored = restored.unwrap_or_default();
-    let inbox = Arc::new(Inbox::default());
     let mut core = Core {
-        id,
-        cwd: cwd.clone(),
-        config_dir: Place::of(&cwd.join(config_dir)).real,
-        env,
-        sidechains: transcript.sidechains(),
-        agents,
-        host: options.host,
-        handlers: options.hooks,
-        approver: options.approver,
+        id: opened.id,
+        cwd: cwd.to_owned(),
+        config_dir: sources.config_dir,
+        sidechains: opened.transcript.sidechains(),
+        host: options.host.clone(),
+        handlers: Vec::new(),
+        approver: options.approver.take(),
         events: events.downgrade(),
         stream_events: options.stream_events,
-        inbox: Arc::clone(&inbox),
+        inbox: Arc::default(),
         model,
-        fallback_model: options.fallback_model.map(|name| catalog.resolve(&name)),
+        fallback_model: options.fallback_model.as_ref().map(|name| catalog.resolve(name)),
         catalog,
         models_file,
         thinking: options.thinking,
         limits,
         tools: Vec::new(),
-        built_in_tools: options.built_in_tools,
-        allow_bypass: options.allow_bypass || permissions.mode() == Mode::BypassPermissions,
-        permissions: Mutex::new(Arc::new(permissions)),
-        costs: Mutex::new(restored.costs.clone()),
+        built_in_tools: options.built_in_tools.take(),
+        servers: Servers::start(&sources.servers, &options.in_process_servers, cwd, &env.overlay()).await,
+        context: sources.context,
+        agents,
+        allow_bypass: sources.allow_bypass,
+        permissions: Arc::new(Mutex::new(Arc::new(sources.permissions))),
+        costs: Mutex::new(opened.restored.as_ref().map(|restored| restored.costs.clone()).unwrap_or_default()),
         denials: Mutex::default(),
         recent_prompts: Mutex::default(),
         tasks: Mutex::default(),
+        env,
     };
-    let built_in = tools::built_in()
-        .into_iter()
-        .filter(|tool| core.has_built_in(tool.name()));
-    core.tools = built_in.chain(options.tools).collect();
+    core.handlers = hooks::handlers(sources.hooks, surroundings(&core, &opened.transcript));
+    core.handlers.append(&mut options.hooks);
 
-    let Outfit {
-        tools,
-        bounds,
-        notes,
-    } = Outfit::new(
-        &core,
-        options.agent.as_deref().unwrap_or_default(),
-        &role,
-        &Bounds::default(),
-    )
-    .await
-    .map_err(StartError::Options)?;
-    if let Some(prompt) = role.initial_prompt.filter(|_| !resumed) {
-        inbox.post_prompt(prompt.into());
+    let built_in = tools::built_in().into_iter().chain(core.context.skill_tool()).filter(|tool| core.has_built_in(tool.name()));
+    core.tools = built_in.chain(core.servers.tools()).chain(options.tools.drain(..)).collect();
+    let mut names = HashSet::new();
+    if let Some(tool) = core.tools.iter().find(|tool| !names.insert(tool.name())) {
+        return Err(StartError::Options(format!("two tools are named {}; rename one", tool.name())));
     }
-    let system = [
-        options.system_prompt.or(Some(role.prompt)),
-        options.append_system_prompt,
-    ];
-    let brief = Brief {
-        system: system
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join("\n\n"),
-        tools,
-        answer,
-        max_turns: options.max_turns.or(role.max_turns),
-        opening_notes: notes,
-    };
-    let actor = Actor {
-        core: Arc::new(core),
-        task: None,
-        workspace: Arc::new(Workspace::new(cwd, folders.home, results, options.env)),
-        inbox,
-        model: Mutex::new(model_id),
-        effort: options.effort.or(role.effort),
-        bounds,
-        lifetime: CancellationToken::new(),
-        context_tokens: 0.into(),
-    };
-    let agent = Agent::new(Arc::new(actor), brief, transcript, restored);
-    Ok(Driver {
-        agent,
-        _events: events,
-        notices: Vec::new(),
-        resumed,
-    })
+    Ok(core)
+}
+
+fn surroundings(core: &Core, transcript: &Transcript) -> Surroundings {
+    let (permissions, events) = (Arc::clone(&core.permissions), core.events.clone());
+    Surroundings {
+        project: core.host.project().to_owned(),
+        home: core.host.options().folders.home.clone(),
+        env: core.env.overlay(),
+        session_id: core.id.to_string(),
+        transcript: transcript.path().to_owned(),
+        mode: Box::new(move || lock(&permissions).mode()),
+        notice: Box::new(move |text| {
+            let event = Event { task: None, kind: EventKind::Notice(text) };
+            if let Some(events) = events.upgrade()
+                && let Err(mpsc::error::TrySendError::Full(event)) = events.try_send(event)
+            {
+                tokio::spawn(async move { events.send(event).await.is_ok() });
+            }
+        }),
+    }
 }

@@ -6,6 +6,7 @@ use super::memory::{self, Memory};
 use super::{AgentDefinition, AgentServer, MemoryScope};
 use crate::agent::Bounds;
 use crate::lock;
+use crate::mcp::Servers;
 use crate::permissions::Rule;
 use crate::session::Core;
 use crate::tools::Tool;
@@ -53,8 +54,11 @@ impl Outfit {
         let mut outfit = Self {
             tools,
             bounds,
-            notes: Vec::new(),
-        };
+            notes: core.context.opening_notes.clone() };
+ for name in &definition.skills {
+ let skill = core.context.skill(name).ok_or_else(|| unusable(format!("there is no skill {name}")))?;
+ outfit.notes.push(format!("Follow the skill {name}:\n\n{}", skill.expand("")));
+ }
         for server in definition.mcp_servers.iter().flatten() {
             outfit.add_server(core, server).await.map_err(unusable)?;
         }
@@ -88,7 +92,12 @@ impl Outfit {
                 tools.into_iter().for_each(|tool| self.add_tool(tool));
                 Ok(())
             }
-            AgentServer::Inline(_) => Err("inline MCP servers are not supported".into()),
+            // The servers end when the last of their tools is dropped, with the agent.
+ AgentServer::Inline(entries) => {
+ let servers = Servers::start(entries, &[], &core.cwd, &core.env.overlay()).await;
+ servers.tools().into_iter().for_each(|tool| self.add_tool(tool));
+ servers.failures().pop().map_or(Ok(()), Err)
+ },
         }
     }
 

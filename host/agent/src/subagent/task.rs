@@ -119,7 +119,8 @@ impl Subagent {
             )),
             effort: input.effort.or(definition.effort).or(parent.effort),
             bounds,
-            lifetime: slot.stop.child_token(),
+            instructions: Mutex::new(core.context.instructions.clone()),
+lifetime: slot.stop.child_token(),
             context_tokens: 0.into(),
         };
         let brief = Brief {

@@ -45,7 +45,10 @@ impl Tasks {
             .is_some()
     }
 
-    /// What the model should be told of commands that have ended since it was last told.
+    /// Stops every task.
+pub fn stop_all(&self) { lock(&self.running).values().for_each(CancellationToken::cancel); }
+
+/// What the model should be told of commands that have ended since it was last told.
     pub fn take_reports(&self) -> Vec<String> {
         std::mem::take(&mut lock(&self.reports))
     }
@@ -53,9 +56,7 @@ impl Tasks {
 
 impl Drop for Tasks {
     fn drop(&mut self) {
-        lock(&self.running)
-            .values()
-            .for_each(CancellationToken::cancel);
+        self.stop_all();
     }
 }
 
