@@ -33,15 +33,20 @@
 
 mod agent;
 mod approval;
+mod context;
 mod cost;
 mod env;
 mod error;
 mod event;
+pub mod hooks;
+pub mod mcp;
 pub mod model;
 pub mod permissions;
 mod prompt;
+mod sandbox;
 mod session;
 mod subagent;
+pub mod settings;
 pub mod tools;
 mod transcript;
 

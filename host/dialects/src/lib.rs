@@ -5,6 +5,7 @@
 
 mod agent;
 mod answer;
+pub mod outbound;
 mod output;
 mod payload;
 mod request;

@@ -1,8 +1,11 @@
 //! The order of hooks, deny rules, ask rules, protected paths, the mode and allow rules.
 
+use std::path::{Path, PathBuf};
+
 use super::protected::is_protected;
 use super::rule::wildcard;
 use super::{Access, ActiveRule, Behavior, Mode, Permissions, Place, Request, Scope};
+use crate::sandbox::Confinement;
 
 /// What the hooks made of a call that they did not deny.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,15 +95,24 @@ impl Permissions {
             let text = format!("the rule `{}` asks first", rule.rule);
             return self.ask(reason(Cause::Rule, text));
         }
+        let confinement = match &request.access {
+            Access::Shell(shell) => self.sandbox.confinement(shell),
+            _ => Confinement::Outside,
+        };
+        if confinement == Confinement::Escaping {
+            let text = "it asks to run outside the sandbox".to_owned();
+            return self.ask(reason(Cause::Sandbox, text));
+        }
         if self.mode == Mode::BypassPermissions || self.is_note(request) {
             return Decision::Run;
         }
         let mut written = writes(request).flat_map(Place::both);
-        if let Some(path) = written.find(|path| is_protected(path, &self.project)) {
+        if let Some(path) = written.find(|path| self.protects(path)) {
             let text = format!("{} is a protected path", path.display());
             return self.refer(reason(Cause::ProtectedPath, text));
         }
-        if hooks == HookVerdict::Allow || self.allows(request) {
+        let is_contained = confinement == Confinement::Inside && self.sandbox.auto_allow;
+        if hooks == HookVerdict::Allow || is_contained || self.allows(request) {
             return Decision::Run;
         }
         let escapes = |place: &&Place| self.is_inside(&place.named) && !self.is_inside(&place.real);
@@ -115,6 +127,22 @@ impl Permissions {
             _ => format!("no rule allows this use of {}", request.tool),
         };
         self.refer(reason(Cause::Mode, text))
+    }
+
+    /// Whether an ask rule may apply.
+    pub(crate) fn asks_about(&self, request: &Request) -> bool {
+        self.strictest(Behavior::Ask, request).is_some()
+    }
+
+    fn protects(&self, path: &Path) -> bool {
+        // A project may itself lie in such a folder.
+        let holds = |folder: &PathBuf| {
+            path.starts_with(folder)
+                && !(self.project.starts_with(folder)
+                    && self.project != *folder
+                    && path.starts_with(&self.project))
+        };
+        is_protected(path, &self.project) || self.protected.iter().any(holds)
     }
 
     /// For what only a person may approve.

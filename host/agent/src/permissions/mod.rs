@@ -19,6 +19,8 @@ pub use self::rule::{Behavior, Rule, RuleError};
 pub use self::shell::ShellAccess;
 pub use self::update::{Change, Destination, Update};
 
+use crate::sandbox::Sandbox;
+
 /// The rules, mode and working directories of one agent.
 #[derive(Clone, Debug)]
 pub struct Permissions {
@@ -28,6 +30,8 @@ pub struct Permissions {
     directories: Vec<PathBuf>,
     readable: Vec<PathBuf>,
     notes: Option<PathBuf>,
+    protected: Vec<PathBuf>,
+    sandbox: Sandbox,
     rules: Vec<ActiveRule>,
 }
 
@@ -60,6 +64,8 @@ impl Permissions {
             directories: Vec::new(),
             readable: Vec::new(),
             notes: None,
+            protected: Vec::new(),
+            sandbox: Sandbox::default(),
             rules: Vec::new(),
         }
     }
@@ -87,6 +93,19 @@ impl Permissions {
     /// Lets file tools read and write unasked in this real folder, an agent's memory, although `.claude` is protected.
     pub(crate) fn keep_notes_in(&mut self, folder: Option<PathBuf>) {
         self.notes = folder;
+    }
+
+    /// Makes a folder a protected path, whatever its name.
+    pub(crate) fn protect(&mut self, path: &Path) {
+        self.protected.push(self.real(path));
+    }
+
+    pub(crate) fn sandbox(&self) -> &Sandbox {
+        &self.sandbox
+    }
+
+    pub(crate) fn set_sandbox(&mut self, sandbox: Sandbox) {
+        self.sandbox = sandbox;
     }
 
     /// Adds rules from flags.

@@ -9,7 +9,6 @@ use tempfile::NamedTempFile;
 use tokio::io::AsyncWriteExt;
 use tokio::process::ChildStdin;
 
-use super::output::excerpt;
 use super::process::{self, Capture, Group, Stream};
 use super::typed::Typed;
 use super::{ToolContext, ToolOutput, Workspace};
@@ -94,6 +93,11 @@ struct Shell {
 
 impl Shell {
     async fn start(approved: &ShellAccess, context: &ToolContext) -> io::Result<Self> {
+        if context.permissions.sandbox().confinement(approved)
+            == crate::sandbox::Confinement::Inside
+        {
+            return Err(io::Error::other("there is no sandbox"));
+        }
         let cwd_file = NamedTempFile::with_prefix("tenter-cwd-")?;
         let mut command = process::command("bash", context.workspace.env());
         command.args(["-c", DRIVER, "bash"]).arg(cwd_file.path());
@@ -160,8 +164,8 @@ async fn foreground(
         images: Vec::new(),
         is_error: !failure.is_empty(),
         structured: json!({
-            "stdout": excerpt(out),
-            "stderr": excerpt(err),
+            "stdout": out,
+            "stderr": err,
             "interrupted": end.is_err(),
             "isImage": false,
         }),

@@ -9,6 +9,7 @@ mod document;
 mod edit;
 mod glob;
 mod grep;
+pub(crate) mod http;
 mod output;
 mod platform;
 pub(crate) mod process;

@@ -60,8 +60,3 @@ impl From<Result<ToolOutput, String>> for ToolOutput {
         result.unwrap_or_else(Self::error)
     }
 }
-
-/// The start of a text, for a structured result, which front ends send on one line.
-pub(super) fn excerpt(text: &str) -> &str {
-    &text[..text.floor_char_boundary(super::OUTPUT_LIMIT)]
-}

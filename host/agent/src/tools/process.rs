@@ -21,6 +21,17 @@ pub(crate) const MODEL_CREDENTIALS: &[&str] = &[
 /// How long output is still read once a group has ended. Only a daemon that left it takes so long.
 const DRAIN: Duration = Duration::from_millis(500);
 
+/// A variable as a child would see it.
+pub(crate) fn variable(name: &str, env: &[(String, String)]) -> Option<String> {
+    let added = env
+        .iter()
+        .rfind(|(key, _)| key == name)
+        .map(|(_, value)| value.clone());
+    added
+        .or_else(|| std::env::var(name).ok())
+        .filter(|_| !MODEL_CREDENTIALS.contains(&name))
+}
+
 /// A command with piped streams and `env` added to its environment.
 pub(crate) fn command(program: impl AsRef<OsStr>, env: &[(String, String)]) -> Command {
     let mut command = Command::new(program);

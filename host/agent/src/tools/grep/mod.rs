@@ -224,7 +224,7 @@ fn report(
             "mode": mode,
             "numFiles": if mode == OutputMode::Count { entries.len() } else { 0 },
             "filenames": [],
-            "content": super::output::excerpt(&content),
+            "content": content,
             "numLines": entries.len(),
         }),
     })
