@@ -16,10 +16,10 @@ mod layers;
 mod loading;
 mod operating;
 mod reload;
-mod session;
 #[cfg(unix)]
 mod sandbox;
 mod doctor;
 mod install;
 mod mcp;
 mod serve;
+mod session;

@@ -19,9 +19,11 @@ impl Env {
     }
 
     /// What commands get besides the process's own variables.
- pub fn overlay(&self) -> Vec<(String, String)> { self.overlay.clone().into_iter().collect() }
+    pub fn overlay(&self) -> Vec<(String, String)> {
+        self.overlay.clone().into_iter().collect()
+    }
 
- /// An empty variable counts as unset, and a pasted line ending is no part of a value.
+    /// An empty variable counts as unset, and a pasted line ending is no part of a value.
     pub fn get(&self, name: &str) -> Option<String> {
         let value = self
             .overlay

@@ -120,12 +120,12 @@ pub struct SessionInfo {
     pub tools: Vec<String>,
     /// The types of subagent.
     pub agents: Vec<String>,
-/// The skills that the model can load.
-pub skills: Vec<String>,
-/// What a prompt can run as `/name`.
-pub commands: Vec<String>,
-/// How each MCP server is doing.
-pub mcp_servers: Vec<mcp::Status>,
+    /// The skills that the model can load.
+    pub skills: Vec<String>,
+    /// What a prompt can run as `/name`.
+    pub commands: Vec<String>,
+    /// How each MCP server is doing.
+    pub mcp_servers: Vec<mcp::Status>,
 }
 
 /// Whether a call runs, and on whose word.

@@ -45,8 +45,8 @@ pub mod permissions;
 mod prompt;
 mod sandbox;
 mod session;
-mod subagent;
 pub mod settings;
+mod subagent;
 pub mod tools;
 mod transcript;
 

@@ -27,8 +27,8 @@ pub(crate) struct Actor {
     pub model: Mutex<String>,
     pub effort: Option<Effort>,
     pub bounds: Bounds,
-/// The instruction files that it has been given.
-pub instructions: Mutex<Instructions>,
+    /// The instruction files that it has been given.
+    pub instructions: Mutex<Instructions>,
     /// Cancelled when the agent ends, which stops its background subagents.
     pub lifetime: CancellationToken,
     pub context_tokens: AtomicU64,

@@ -180,7 +180,11 @@ impl Actor {
     /// The hooks see the whole output first. Only what they let through is cut, saved or shown.
     async fn review(
         &self,
-        Cleared { call, tool, request }: &Cleared,
+        Cleared {
+            call,
+            tool,
+            request,
+        }: &Cleared,
         mut output: ToolOutput,
     ) -> Outcome {
         let moment = Moment::PostToolUse {
@@ -204,10 +208,16 @@ impl Actor {
                 call.name, call.id
             ));
         }
-        if let Access::Read(place) | Access::Write(place) = &request.access && !output.is_error {
- notes.extend(lock(&self.instructions).touched(&place.real, &self.permissions()));
- }
- Outcome { output, findings: super::actor::findings(&judgement), notes }
+        if let Access::Read(place) | Access::Write(place) = &request.access
+            && !output.is_error
+        {
+            notes.extend(lock(&self.instructions).touched(&place.real, &self.permissions()));
+        }
+        Outcome {
+            output,
+            findings: super::actor::findings(&judgement),
+            notes,
+        }
     }
 }
 

@@ -42,7 +42,7 @@ impl Agent {
         (self.has_replied, self.window_is_full) = (false, false);
         self.toolbox.forget_announcements();
         lock(&self.actor.instructions).clone_from(&self.actor.core.context.instructions);
-self.add_opening_notes();
+        self.add_opening_notes();
         self.save().await;
         self.actor
             .emit(EventKind::Compacted {

@@ -225,7 +225,7 @@ impl Agent {
     /// Stops its subagents, and saves the reports that no turn will read, so that a resume has them.
     pub async fn close(&mut self) {
         self.actor.lifetime.cancel();
-self.actor.workspace.tasks().stop_all();
+        self.actor.workspace.tasks().stop_all();
         self.actor.inbox.wait_for_all_reports().await;
         let reports = self.actor.inbox.take_reports();
         if !reports.is_empty() {

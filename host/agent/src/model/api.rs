@@ -39,8 +39,12 @@ impl Api {
             return Err(StartError::OtherProvider(name));
         }
         let url = messages_url(env)?;
-        let http = http::client(url.as_str()).default_headers(headers(env, betas)?).connect_timeout(CONNECT_TIMEOUT).read_timeout(LONGEST_SILENCE);
- let http = http.build()
+        let http = http::client(url.as_str())
+            .default_headers(headers(env, betas)?)
+            .connect_timeout(CONNECT_TIMEOUT)
+            .read_timeout(LONGEST_SILENCE);
+        let http = http
+            .build()
             .map_err(|error| StartError::Model(ModelError::connection(&error)))?;
         Ok(Self { http, url })
     }

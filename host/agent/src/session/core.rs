@@ -47,8 +47,8 @@ pub(crate) struct Core {
     pub tools: Vec<Arc<dyn Tool>>,
     pub built_in_tools: Option<Vec<String>>,
     pub servers: Servers,
-pub context: Context,
-pub agents: BTreeMap<String, AgentDefinition>,
+    pub context: Context,
+    pub agents: BTreeMap<String, AgentDefinition>,
     /// Replaced as a whole, so that a running call keeps the rules that it started with.
     pub permissions: Arc<Mutex<Arc<Permissions>>>,
     pub allow_bypass: bool,
@@ -98,9 +98,11 @@ impl Core {
     }
 
     pub fn has_built_in(&self, tool: &str) -> bool {
-        self.built_in_tools
-            .as_ref()
-            .is_none_or(|names| names.iter().any(|name| name == tool || (name == "Task" && tool == "Agent")))
+        self.built_in_tools.as_ref().is_none_or(|names| {
+            names
+                .iter()
+                .any(|name| name == tool || (name == "Task" && tool == "Agent"))
+        })
     }
 
     pub fn set_mode(&self, mode: Mode) -> Result<(), BypassNotEnabled> {
@@ -119,6 +121,4 @@ impl Core {
                 .map_err(|error| error.to_string()),
         }
     }
-
-    
 }

@@ -20,7 +20,7 @@ pub(super) struct Driver {
     /// The only strong sender, so that the events end when this task does.
     pub _events: mpsc::Sender<Event>,
     pub _scratch: Option<tempfile::TempDir>,
-/// What start-up has to tell the person.
+    /// What start-up has to tell the person.
     pub notices: Vec<String>,
     pub resumed: bool,
 }
@@ -133,7 +133,9 @@ impl Driver {
                 refusal = Some("the prompt is empty".to_owned());
             } else {
                 self.agent.make_room().await?;
-let expanded = prompt.command().and_then(|_| main.core.context.expand(&words));
+                let expanded = prompt
+                    .command()
+                    .and_then(|_| main.core.context.expand(&words));
                 self.agent
                     .add_prompt(&expanded.map_or(prompt, Prompt::from), judgement.context);
                 accepted = true;
@@ -151,8 +153,9 @@ let expanded = prompt.command().and_then(|_| main.core.context.expand(&words));
             .map_or(Ok(()), |refusal| Err(Ending::Failed(refusal)))
     }
 
-    fn info(&self) -> SessionInfo { let main = &self.agent.actor;
- let handle = self.handle();
+    fn info(&self) -> SessionInfo {
+        let main = &self.agent.actor;
+        let handle = self.handle();
         SessionInfo {
             id: main.core.id,
             cwd: main.workspace.project().to_owned(),
@@ -162,9 +165,16 @@ let expanded = prompt.command().and_then(|_| main.core.context.expand(&words));
             mode: main.permissions().mode(),
             tools: self.agent.tool_names(),
             agents: handle.agents().keys().cloned().collect(),
-skills: main.core.context.skills.iter().filter(|skill| skill.is_for_model()).map(|skill| skill.name.clone()).collect(),
-commands: handle.commands().into_keys().collect(),
-mcp_servers: handle.mcp_status(),
+            skills: main
+                .core
+                .context
+                .skills
+                .iter()
+                .filter(|skill| skill.is_for_model())
+                .map(|skill| skill.name.clone())
+                .collect(),
+            commands: handle.commands().into_keys().collect(),
+            mcp_servers: handle.mcp_status(),
         }
     }
 }

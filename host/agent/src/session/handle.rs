@@ -98,19 +98,35 @@ impl Handle {
     }
 
     /// The types of subagent, by name.
- pub fn agents(&self) -> &BTreeMap<String, AgentDefinition> { &self.main.core.agents }
+    pub fn agents(&self) -> &BTreeMap<String, AgentDefinition> {
+        &self.main.core.agents
+    }
 
- /// What a prompt can run as `/name`: each name and its description.
- pub fn commands(&self) -> BTreeMap<String, String> {
- let skills = self.main.core.context.skills.iter().filter(|skill| skill.is_for_person());
- let compact = ("compact".to_owned(), "Replace the conversation by a summary".to_owned());
- skills.map(|skill| (skill.name.clone(), skill.description.clone())).chain([compact]).collect()
- }
+    /// What a prompt can run as `/name`: each name and its description.
+    pub fn commands(&self) -> BTreeMap<String, String> {
+        let skills = self
+            .main
+            .core
+            .context
+            .skills
+            .iter()
+            .filter(|skill| skill.is_for_person());
+        let compact = (
+            "compact".to_owned(),
+            "Replace the conversation by a summary".to_owned(),
+        );
+        skills
+            .map(|skill| (skill.name.clone(), skill.description.clone()))
+            .chain([compact])
+            .collect()
+    }
 
- /// How each MCP server is doing.
- pub fn mcp_status(&self) -> Vec<mcp::Status> { self.main.core.servers.status() }
+    /// How each MCP server is doing.
+    pub fn mcp_status(&self) -> Vec<mcp::Status> {
+        self.main.core.servers.status()
+    }
 
- /// The plugins.
+    /// The plugins.
     pub fn host(&self) -> &Host {
         &self.main.core.host
     }

@@ -9,9 +9,9 @@ use tenter_runtime::{Handler, Host};
 use uuid::Uuid;
 
 use crate::mcp::InProcess;
-use crate::settings::Source;
 use crate::model::{Effort, Script, Thinking};
 use crate::permissions::{Mode, Rule};
+use crate::settings::Source;
 use crate::tools::Tool;
 use crate::{AgentDefinition, Approver, Mirror};
 
@@ -25,17 +25,17 @@ pub struct Options {
     pub env: Vec<(String, String)>,
 
     /// Which settings and context files are read. By default, all.
- pub setting_sources: Vec<Source>,
- /// More settings: each is JSON, or the path of a file.
- pub settings: Vec<String>,
- /// More MCP servers: each is JSON with `mcpServers`, or the path of such a file.
- pub mcp_config: Vec<String>,
- /// Whether to leave out the project's `.mcp.json`.
- pub strict_mcp_config: bool,
- /// MCP servers in the caller's own process, by name. They must answer while the session starts.
- pub in_process_servers: Vec<(String, Arc<dyn InProcess>)>,
+    pub setting_sources: Vec<Source>,
+    /// More settings: each is JSON, or the path of a file.
+    pub settings: Vec<String>,
+    /// More MCP servers: each is JSON with `mcpServers`, or the path of such a file.
+    pub mcp_config: Vec<String>,
+    /// Whether to leave out the project's `.mcp.json`.
+    pub strict_mcp_config: bool,
+    /// MCP servers in the caller's own process, by name. They must answer while the session starts.
+    pub in_process_servers: Vec<(String, Arc<dyn InProcess>)>,
 
- /// A model's id or alias. By default `ANTHROPIC_MODEL`, then the settings' `model`, then `opus`.
+    /// A model's id or alias. By default `ANTHROPIC_MODEL`, then the settings' `model`, then `opus`.
     pub model: Option<String>,
     /// The model that takes a request while the first is overloaded.
     pub fallback_model: Option<String>,
@@ -118,7 +118,12 @@ impl Options {
             cwd: host.project().to_owned(),
             host,
             env: Vec::new(),
-            setting_sources: Source::ALL.to_vec(), settings: Vec::new(), mcp_config: Vec::new(), strict_mcp_config: false, in_process_servers: Vec::new(), model: None,
+            setting_sources: Source::ALL.to_vec(),
+            settings: Vec::new(),
+            mcp_config: Vec::new(),
+            strict_mcp_config: false,
+            in_process_servers: Vec::new(),
+            model: None,
             fallback_model: None,
             script: None,
             effort: None,

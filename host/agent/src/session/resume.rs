@@ -14,10 +14,10 @@ pub(super) struct Opened {
     pub transcript: Transcript,
     /// `None` for a new conversation.
     pub restored: Option<Restored>,
- /// Where long outputs are saved.
- pub results: PathBuf,
- /// Holds `results` for a session that is to leave nothing behind.
- pub scratch: Option<TempDir>,
+    /// Where long outputs are saved.
+    pub results: PathBuf,
+    /// Holds `results` for a session that is to leave nothing behind.
+    pub scratch: Option<TempDir>,
 }
 
 pub(super) fn open(options: &Options, config_dir: &Path, cwd: &Path) -> Result<Opened, StartError> {
@@ -79,8 +79,19 @@ pub(super) fn open(options: &Options, config_dir: &Path, cwd: &Path) -> Result<O
         )));
     }
     transcript.continue_from(leaf);
-    let scratch = (!options.persist).then(|| TempDir::with_prefix("tenter-")).transpose();
- let scratch = scratch.map_err(|error| StartError::file(&std::env::temp_dir(), error))?;
- let folder = scratch.as_ref().map_or_else(|| transcript.path().with_extension(""), |folder| folder.path().to_owned());
- Ok(Opened { id, transcript, restored, results: folder.join("tool-results"), scratch })
+    let scratch = (!options.persist)
+        .then(|| TempDir::with_prefix("tenter-"))
+        .transpose();
+    let scratch = scratch.map_err(|error| StartError::file(&std::env::temp_dir(), error))?;
+    let folder = scratch.as_ref().map_or_else(
+        || transcript.path().with_extension(""),
+        |folder| folder.path().to_owned(),
+    );
+    Ok(Opened {
+        id,
+        transcript,
+        restored,
+        results: folder.join("tool-results"),
+        scratch,
+    })
 }

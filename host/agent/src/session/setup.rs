@@ -21,40 +21,79 @@ use crate::tools::{self, Workspace};
 use crate::transcript::Transcript;
 use crate::{AgentDefinition, Event, EventKind, StartError, lock};
 
-pub(super) async fn assemble(mut options: Options, events: mpsc::Sender<Event>) -> Result<Driver, StartError> {
-    let cwd = options.cwd.canonicalize().map_err(|error| StartError::file(&options.cwd, error))?;
+pub(super) async fn assemble(
+    mut options: Options,
+    events: mpsc::Sender<Event>,
+) -> Result<Driver, StartError> {
+    let cwd = options
+        .cwd
+        .canonicalize()
+        .map_err(|error| StartError::file(&options.cwd, error))?;
     let mut sources = Sources::load(&options, &cwd)?;
     let (mut notices, usual_model) = (std::mem::take(&mut sources.notices), sources.model.take());
-    let answer = options.output_schema.take().map(AnswerTool::new).transpose()?.map(Arc::new);
+    let answer = options
+        .output_schema
+        .take()
+        .map(AnswerTool::new)
+        .transpose()?
+        .map(Arc::new);
     let mut opened = resume::open(&options, &sources.config_dir, &cwd)?;
     let core = build_core(&mut options, sources, &opened, &cwd, &events).await?;
     notices.extend(core.servers.failures());
-    let unknown = core.built_in_tools.iter().flatten().filter(|name| !reserved_tool_names().contains(name));
-    notices.extend(unknown.map(|name| format!("--tools names {name}, which is no built-in tool of Tenter's")));
+    let unknown = core
+        .built_in_tools
+        .iter()
+        .flatten()
+        .filter(|name| !reserved_tool_names().contains(name));
+    notices.extend(
+        unknown.map(|name| format!("--tools names {name}, which is no built-in tool of Tenter's")),
+    );
 
     let name = options.agent.as_deref();
     let role = match name {
-        Some(name) => subagent::find(&core.agents, name).map_err(StartError::Options)?.clone(),
-        None => AgentDefinition { prompt: SYSTEM_PROMPT.to_owned(), ..AgentDefinition::default() },
+        Some(name) => subagent::find(&core.agents, name)
+            .map_err(StartError::Options)?
+            .clone(),
+        None => AgentDefinition {
+            prompt: SYSTEM_PROMPT.to_owned(),
+            ..AgentDefinition::default()
+        },
     };
-    let outfit = Outfit::new(&core, name.unwrap_or_default(), &role, &Bounds::default()).await.map_err(StartError::Options)?;
+    let outfit = Outfit::new(&core, name.unwrap_or_default(), &role, &Bounds::default())
+        .await
+        .map_err(StartError::Options)?;
     let resumed = opened.restored.is_some();
     if let Some(prompt) = role.initial_prompt.filter(|_| !resumed) {
         core.inbox.post_prompt(prompt.into());
     }
-    let system = [options.system_prompt.or(Some(role.prompt)), options.append_system_prompt];
+    let system = [
+        options.system_prompt.or(Some(role.prompt)),
+        options.append_system_prompt,
+    ];
     let brief = Brief {
-        system: system.into_iter().flatten().collect::<Vec<_>>().join("\n\n"),
+        system: system
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("\n\n"),
         tools: outfit.tools,
         answer,
         max_turns: options.max_turns.or(role.max_turns),
         opening_notes: outfit.notes,
     };
-    let model = options.model.or(role.model.filter(|name| name != "inherit")).or(usual_model);
+    let model = options
+        .model
+        .or(role.model.filter(|name| name != "inherit"))
+        .or(usual_model);
     let home = core.host.options().folders.home.clone();
     let actor = Actor {
         task: None,
-        workspace: Arc::new(Workspace::new(cwd, home, opened.results, core.env.overlay())),
+        workspace: Arc::new(Workspace::new(
+            cwd,
+            home,
+            opened.results,
+            core.env.overlay(),
+        )),
         inbox: Arc::clone(&core.inbox),
         model: Mutex::new(core.catalog.resolve(model.as_deref().unwrap_or("default"))),
         effort: options.effort.or(role.effort),
@@ -64,8 +103,19 @@ pub(super) async fn assemble(mut options: Options, events: mpsc::Sender<Event>) 
         context_tokens: 0.into(),
         core: Arc::new(core),
     };
-    let agent = Agent::new(Arc::new(actor), brief, opened.transcript, opened.restored.take().unwrap_or_default());
-    Ok(Driver { agent, _events: events, _scratch: opened.scratch, notices, resumed })
+    let agent = Agent::new(
+        Arc::new(actor),
+        brief,
+        opened.transcript,
+        opened.restored.take().unwrap_or_default(),
+    );
+    Ok(Driver {
+        agent,
+        _events: events,
+        _scratch: opened.scratch,
+        notices,
+        resumed,
+    })
 }
 
 async fn build_core(
@@ -100,19 +150,34 @@ async fn build_core(
         stream_events: options.stream_events,
         inbox: Arc::default(),
         model,
-        fallback_model: options.fallback_model.as_ref().map(|name| catalog.resolve(name)),
+        fallback_model: options
+            .fallback_model
+            .as_ref()
+            .map(|name| catalog.resolve(name)),
         catalog,
         models_file,
         thinking: options.thinking,
         limits,
         tools: Vec::new(),
         built_in_tools: options.built_in_tools.take(),
-        servers: Servers::start(&sources.servers, &options.in_process_servers, cwd, &env.overlay()).await,
+        servers: Servers::start(
+            &sources.servers,
+            &options.in_process_servers,
+            cwd,
+            &env.overlay(),
+        )
+        .await,
         context: sources.context,
         agents,
         allow_bypass: sources.allow_bypass,
         permissions: Arc::new(Mutex::new(Arc::new(sources.permissions))),
-        costs: Mutex::new(opened.restored.as_ref().map(|restored| restored.costs.clone()).unwrap_or_default()),
+        costs: Mutex::new(
+            opened
+                .restored
+                .as_ref()
+                .map(|restored| restored.costs.clone())
+                .unwrap_or_default(),
+        ),
         denials: Mutex::default(),
         recent_prompts: Mutex::default(),
         tasks: Mutex::default(),
@@ -121,11 +186,20 @@ async fn build_core(
     core.handlers = hooks::handlers(sources.hooks, surroundings(&core, &opened.transcript));
     core.handlers.append(&mut options.hooks);
 
-    let built_in = tools::built_in().into_iter().chain(core.context.skill_tool()).filter(|tool| core.has_built_in(tool.name()));
-    core.tools = built_in.chain(core.servers.tools()).chain(options.tools.drain(..)).collect();
+    let built_in = tools::built_in()
+        .into_iter()
+        .chain(core.context.skill_tool())
+        .filter(|tool| core.has_built_in(tool.name()));
+    core.tools = built_in
+        .chain(core.servers.tools())
+        .chain(options.tools.drain(..))
+        .collect();
     let mut names = HashSet::new();
     if let Some(tool) = core.tools.iter().find(|tool| !names.insert(tool.name())) {
-        return Err(StartError::Options(format!("two tools are named {}; rename one", tool.name())));
+        return Err(StartError::Options(format!(
+            "two tools are named {}; rename one",
+            tool.name()
+        )));
     }
     Ok(core)
 }
@@ -140,7 +214,10 @@ fn surroundings(core: &Core, transcript: &Transcript) -> Surroundings {
         transcript: transcript.path().to_owned(),
         mode: Box::new(move || lock(&permissions).mode()),
         notice: Box::new(move |text| {
-            let event = Event { task: None, kind: EventKind::Notice(text) };
+            let event = Event {
+                task: None,
+                kind: EventKind::Notice(text),
+            };
             if let Some(events) = events.upgrade()
                 && let Err(mpsc::error::TrySendError::Full(event)) = events.try_send(event)
             {

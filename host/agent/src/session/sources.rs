@@ -30,15 +30,27 @@ impl Sources {
     pub fn load(options: &Options, cwd: &Path) -> Result<Self, StartError> {
         let folders = &options.host.options().folders;
         let moved = Env::new(options.env.clone()).get("CLAUDE_CONFIG_DIR");
-        let config_dir = Place::of(&moved.map_or_else(|| folders.home.join(".claude"), |folder| cwd.join(folder))).real;
-        let places = Places::new(folders, &config_dir, options.host.project(), cwd, &options.setting_sources)?;
+        let config_dir = Place::of(
+            &moved.map_or_else(|| folders.home.join(".claude"), |folder| cwd.join(folder)),
+        )
+        .real;
+        let places = Places::new(
+            folders,
+            &config_dir,
+            options.host.project(),
+            cwd,
+            &options.setting_sources,
+        )?;
         let settings = Settings::load(&places, &options.settings)?;
         let mut notices = settings.notices;
 
         let mut permissions = settings.permissions;
         permissions.add_rules(Behavior::Allow, &options.allow)?;
         permissions.add_rules(Behavior::Deny, &options.deny)?;
-        options.add_dirs.iter().for_each(|folder| permissions.add_directory(folder));
+        options
+            .add_dirs
+            .iter()
+            .for_each(|folder| permissions.add_directory(folder));
         permissions.set_mode(options.permission_mode.unwrap_or(permissions.mode()));
         let bypasses = permissions.mode() == Mode::BypassPermissions;
         if bypasses && settings.forbids_bypass {
@@ -48,7 +60,13 @@ impl Sources {
 
         let mut context = Context::load(&places, &mut permissions);
         notices.append(&mut context.notices);
-        let servers = mcp::configured(&places, &options.mcp_config, options.strict_mcp_config, &settings.disabled_servers, &mut notices)?;
+        let servers = mcp::configured(
+            &places,
+            &options.mcp_config,
+            options.strict_mcp_config,
+            &settings.disabled_servers,
+            &mut notices,
+        )?;
         let env = Env::new(settings.env.into_iter().chain(options.env.clone()));
         Ok(Self {
             config_dir,

@@ -54,11 +54,17 @@ impl Outfit {
         let mut outfit = Self {
             tools,
             bounds,
-            notes: core.context.opening_notes.clone() };
- for name in &definition.skills {
- let skill = core.context.skill(name).ok_or_else(|| unusable(format!("there is no skill {name}")))?;
- outfit.notes.push(format!("Follow the skill {name}:\n\n{}", skill.expand("")));
- }
+            notes: core.context.opening_notes.clone(),
+        };
+        for name in &definition.skills {
+            let skill = core
+                .context
+                .skill(name)
+                .ok_or_else(|| unusable(format!("there is no skill {name}")))?;
+            outfit
+                .notes
+                .push(format!("Follow the skill {name}:\n\n{}", skill.expand("")));
+        }
         for server in definition.mcp_servers.iter().flatten() {
             outfit.add_server(core, server).await.map_err(unusable)?;
         }
@@ -93,11 +99,14 @@ impl Outfit {
                 Ok(())
             }
             // The servers end when the last of their tools is dropped, with the agent.
- AgentServer::Inline(entries) => {
- let servers = Servers::start(entries, &[], &core.cwd, &core.env.overlay()).await;
- servers.tools().into_iter().for_each(|tool| self.add_tool(tool));
- servers.failures().pop().map_or(Ok(()), Err)
- },
+            AgentServer::Inline(entries) => {
+                let servers = Servers::start(entries, &[], &core.cwd, &core.env.overlay()).await;
+                servers
+                    .tools()
+                    .into_iter()
+                    .for_each(|tool| self.add_tool(tool));
+                servers.failures().pop().map_or(Ok(()), Err)
+            }
         }
     }
 

@@ -120,7 +120,7 @@ impl Subagent {
             effort: input.effort.or(definition.effort).or(parent.effort),
             bounds,
             instructions: Mutex::new(core.context.instructions.clone()),
-lifetime: slot.stop.child_token(),
+            lifetime: slot.stop.child_token(),
             context_tokens: 0.into(),
         };
         let brief = Brief {

@@ -46,9 +46,13 @@ impl Tasks {
     }
 
     /// Stops every task.
-pub fn stop_all(&self) { lock(&self.running).values().for_each(CancellationToken::cancel); }
+    pub fn stop_all(&self) {
+        lock(&self.running)
+            .values()
+            .for_each(CancellationToken::cancel);
+    }
 
-/// What the model should be told of commands that have ended since it was last told.
+    /// What the model should be told of commands that have ended since it was last told.
     pub fn take_reports(&self) -> Vec<String> {
         std::mem::take(&mut lock(&self.reports))
     }

@@ -56,9 +56,9 @@ pub struct Args {
     #[command(flatten)]
     permissions: PermissionArgs,
     #[command(flatten)]
-history: HistoryArgs,
-#[command(flatten)]
-settings: SettingsArgs,
+    history: HistoryArgs,
+    #[command(flatten)]
+    settings: SettingsArgs,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -153,18 +153,18 @@ struct HistoryArgs {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Settings")]
 struct SettingsArgs {
- /// More settings, over those of the user and the project
- #[arg(long, value_name = "JSON|FILE")]
- settings: Vec<String>,
- /// The settings and context files to read: any of user,project,local, or "" for none
- #[arg(long, value_name = "SOURCES")]
- setting_sources: Option<String>,
- /// More MCP servers
- #[arg(long, value_name = "JSON|FILE", num_args = 1..)]
- mcp_config: Vec<String>,
- /// Use only the servers of --mcp-config
- #[arg(long)]
- strict_mcp_config: bool,
+    /// More settings, over those of the user and the project
+    #[arg(long, value_name = "JSON|FILE")]
+    settings: Vec<String>,
+    /// The settings and context files to read: any of user,project,local, or "" for none
+    #[arg(long, value_name = "SOURCES")]
+    setting_sources: Option<String>,
+    /// More MCP servers
+    #[arg(long, value_name = "JSON|FILE", num_args = 1..)]
+    mcp_config: Vec<String>,
+    /// Use only the servers of --mcp-config
+    #[arg(long)]
+    strict_mcp_config: bool,
 }
 
 impl Args {
@@ -184,7 +184,7 @@ impl Args {
         self.model.apply(&mut options)?;
         self.permissions.apply(&mut options)?;
         self.history.apply(&mut options);
-self.settings.apply(&mut options)?;
+        self.settings.apply(&mut options)?;
         Ok(options)
     }
 }
@@ -241,16 +241,20 @@ impl HistoryArgs {
 }
 
 impl SettingsArgs {
- fn apply(&self, options: &mut Options) -> anyhow::Result<()> {
- if self.setting_sources.is_some() {
- let sources = words(self.setting_sources.as_slice()).into_iter().map(|name| name.parse());
- options.setting_sources = sources.collect::<Result<_, String>>().map_err(anyhow::Error::msg)?;
- }
- options.settings.clone_from(&self.settings);
- options.mcp_config.clone_from(&self.mcp_config);
- options.strict_mcp_config = self.strict_mcp_config;
- Ok(())
- }
+    fn apply(&self, options: &mut Options) -> anyhow::Result<()> {
+        if self.setting_sources.is_some() {
+            let sources = words(self.setting_sources.as_slice())
+                .into_iter()
+                .map(|name| name.parse());
+            options.setting_sources = sources
+                .collect::<Result<_, String>>()
+                .map_err(anyhow::Error::msg)?;
+        }
+        options.settings.clone_from(&self.settings);
+        options.mcp_config.clone_from(&self.mcp_config);
+        options.strict_mcp_config = self.strict_mcp_config;
+        Ok(())
+    }
 }
 
 /// Names that are separated by commas or spaces.

@@ -275,8 +275,8 @@ impl View {
                 self.lines,
                 "{margin}{mark_style}{mark}{mark_style:#} {style}{line}{style:#}"
             );
+            self.latest_call.clear();
         }
-        self.latest_call.clear();
     }
 
     /// One write for each event. A closed standard error is no reason to stop the work.
