@@ -14,7 +14,7 @@ pub struct Lines<R> {
     /// Whether `line` has been handed out.
     whole: bool,
     /// The number of the line last handed out, from 1.
-    pub number: u64,
+    number: u64,
 }
 
 impl<R: Read> Lines<R> {
@@ -27,9 +27,9 @@ impl<R: Read> Lines<R> {
         }
     }
 
-    /// The next line that is not blank. One that is too long is cut, so it will not parse. A last
+    /// The next line that is not blank, with its number. One that is too long is cut, so it will not parse. A last
     /// line with no line end is held back while `growing`, since its writer may not have finished.
-    pub fn next(&mut self, growing: bool) -> io::Result<Option<&[u8]>> {
+    pub fn next(&mut self, growing: bool) -> io::Result<Option<(u64, &[u8])>> {
         loop {
             if std::mem::take(&mut self.whole) {
                 self.line.clear();
@@ -47,7 +47,8 @@ impl<R: Read> Lines<R> {
             self.whole = true;
             self.number += 1;
             if !self.line.trim_ascii().is_empty() {
-                return Ok(Some(self.line.strip_prefix(BOM).unwrap_or(&self.line)));
+                let line = self.line.strip_prefix(BOM).unwrap_or(&self.line);
+                return Ok(Some((self.number, line)));
             }
         }
     }
@@ -62,11 +63,10 @@ mod tests {
         let long = io::repeat(b'x').take(MAX_LINE_BYTES + 5);
         let mut lines = Lines::new(long.chain(&b"\n\r\nlast"[..]));
         assert_eq!(
-            lines.next(false).unwrap().unwrap().len() as u64,
+            lines.next(false).unwrap().unwrap().1.len() as u64,
             MAX_LINE_BYTES
         );
         assert_eq!(lines.next(true).unwrap(), None);
-        assert_eq!(lines.next(false).unwrap(), Some(&b"last"[..]));
-        assert_eq!(lines.number, 3);
+        assert_eq!(lines.next(false).unwrap(), Some((3, &b"last"[..])));
     }
 }

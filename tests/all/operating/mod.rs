@@ -4,6 +4,9 @@ mod allow;
 mod log;
 mod plugin_add;
 mod plugin_edit;
+mod replay;
+#[cfg(unix)]
+mod rollout;
 mod trust;
 
 use std::path::Path;

@@ -9,6 +9,7 @@ mod mcp;
 mod serve;
 mod log;
 pub mod plugin;
+mod replay;
 mod test;
 mod trust;
 
@@ -42,6 +43,8 @@ pub enum Command {
     Trust(trust::Args),
     /// Run case files against plugins, with nothing at risk
     Test(test::Args),
+    /// Show what the plugins would have said to past sessions, without running anything
+    Replay(replay::Args),
     /// The child process that compiles one plugin
     #[command(hide = true, name = crate::setup::COMPILE_COMMAND)]
     Compile,
@@ -61,6 +64,7 @@ impl Command {
             Command::Log(args) => log::run(&args),
             Command::Allow(args) => allow::run(&args),
             Command::Trust(args) => trust::run(&args),
+            Command::Replay(args) => replay::run(&args),
             Command::Test(args) => test::run(&args),
             Command::Compile => {
                 Ok(tenter_runtime::serve_compile_job().map(|()| ExitCode::SUCCESS)?)

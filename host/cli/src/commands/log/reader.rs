@@ -51,7 +51,11 @@ impl Reader {
         loop {
             let growing = self.files.len() == 1 && self.log.is_some();
             let lines = self.files.front_mut().map(|lines| lines.next(growing));
-            match lines.transpose()?.flatten().map(Record::parse) {
+            match lines
+                .transpose()?
+                .flatten()
+                .map(|(_, line)| Record::parse(line))
+            {
                 Some(Some(record)) => return Ok(Some(record)),
                 Some(None) => self.unreadable += 1,
                 None if !growing && self.files.pop_front().is_some() => {}

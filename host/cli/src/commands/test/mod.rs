@@ -1,10 +1,10 @@
 //! `tenter test`: runs case files against plugins, on a made-up machine.
 
-mod case;
+pub mod case;
 mod expect;
 mod report;
 mod runner;
-mod world;
+pub mod world;
 
 use std::io;
 use std::path::{Path, PathBuf};

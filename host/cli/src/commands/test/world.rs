@@ -157,6 +157,11 @@ impl Stage {
         Ok(())
     }
 
+    /// Sets the time of day that plugins see.
+    pub fn set_clock(&self, time: SystemTime) {
+        self.scene().given.clock = Some(Clock(time));
+    }
+
     /// Where a made-up path really is. It has no `..` in it, and the disk has no links.
     fn on_disk(&self, path: &Path) -> PathBuf {
         let mut real = self.disk.path().join("root");

@@ -1,0 +1,121 @@
+//! Reads the history on a thread of its own, a bounded way ahead of the judging.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread::{self, JoinHandle};
+
+use anyhow::Context;
+use indicatif::ProgressBar;
+use jiff::Timestamp;
+use serde::Serialize;
+use walkdir::WalkDir;
+
+use super::history::{Flaw, Parser, Past};
+use crate::lines::Lines;
+
+const BATCH_EVENTS: usize = 256;
+const BATCH_BYTES: usize = 1 << 20;
+const MOST_PLACES: usize = 5;
+
+/// What to read.
+pub struct Feed {
+    pub files: Vec<PathBuf>,
+    pub since: Option<Timestamp>,
+    pub with_outputs: bool,
+    /// Counts bytes.
+    pub progress: ProgressBar,
+}
+
+/// What was read.
+#[derive(Default, Serialize)]
+pub struct Intake {
+    pub files: u64,
+    pub lines: u64,
+    pub torn: u64,
+    pub unknown: u64,
+    /// Where the first few torn or unknown lines are.
+    pub first_skipped: Vec<String>,
+}
+
+/// The files that were named, and the `.jsonl` files in the folders that were, with their total size.
+pub fn find_files(paths: &[PathBuf]) -> anyhow::Result<(Vec<PathBuf>, u64)> {
+    let (mut files, mut bytes) = (Vec::new(), 0);
+    for path in paths {
+        if path == Path::new("-") {
+            files.push(path.clone());
+            continue;
+        }
+        for entry in WalkDir::new(path).sort_by_file_name() {
+            let entry =
+                entry.map_err(|error| anyhow::anyhow!("cannot read the history: {error}"))?;
+            let is_named = entry.depth() == 0 && !entry.path().is_dir();
+            let is_history = entry.path().extension().is_some_and(|end| end == "jsonl");
+            if is_named || (is_history && entry.path().is_file()) {
+                bytes += entry.path().metadata().map_or(0, |file| file.len());
+                files.push(entry.into_path());
+            }
+        }
+    }
+    Ok((files, bytes))
+}
+
+impl Feed {
+    /// Starts reading. The thread ends when the files do, or when the receiver is dropped.
+    pub fn start(self) -> (Receiver<Vec<Past>>, JoinHandle<anyhow::Result<Intake>>) {
+        let (sender, receiver) = mpsc::sync_channel(2);
+        let read = move || {
+            let mut intake = Intake::default();
+            for path in &self.files {
+                self.read(path, &sender, &mut intake)
+                    .with_context(|| format!("cannot read {}", path.display()))?;
+            }
+            Ok(intake)
+        };
+        (receiver, thread::spawn(read))
+    }
+
+    fn read(
+        &self,
+        path: &Path,
+        sender: &SyncSender<Vec<Past>>,
+        intake: &mut Intake,
+    ) -> anyhow::Result<()> {
+        let source: Box<dyn Read> = match path.to_str() {
+            Some("-") => Box::new(io::stdin()),
+            _ => Box::new(File::open(path)?),
+        };
+        let mut lines = Lines::new(self.progress.wrap_read(source));
+        let mut parser = Parser::new(path, self.with_outputs);
+        let is_recent = |past: &Past| self.since.is_none() || past.time >= self.since;
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        intake.files += 1;
+        while let Some((number, line)) = lines.next(false)? {
+            intake.lines += 1;
+            bytes += line.len();
+            match parser.parse(line, number) {
+                Ok(events) => batch.extend(events.into_iter().filter(is_recent)),
+                Err(flaw) => intake.skip(flaw, path, number),
+            }
+            if batch.len() >= BATCH_EVENTS || bytes >= BATCH_BYTES {
+                sender.send(std::mem::take(&mut batch))?;
+                bytes = 0;
+            }
+        }
+        Ok(sender.send(batch)?)
+    }
+}
+
+impl Intake {
+    fn skip(&mut self, flaw: Flaw, path: &Path, line: u64) {
+        match flaw {
+            Flaw::Torn => self.torn += 1,
+            Flaw::Unknown => self.unknown += 1,
+        }
+        if self.first_skipped.len() < MOST_PLACES {
+            self.first_skipped
+                .push(format!("{}:{line}", path.display()));
+        }
+    }
+}
