@@ -225,8 +225,8 @@ fn saved_cases_pass_hold_no_secrets_and_replace_no_file() {
 #[test]
 fn a_saved_write_keeps_only_the_line_that_was_objected_to() {
     let scratch = Scratch::new();
-    scratch.configure("[[plugin.rules.settings.rule]]\nid = 'x'\nverdict = 'deny'\ncontent = 'debugger'\nreason = 'No.'");
-    let input = json!({ "file_path": "a.js", "content": "confidential();\ndebugger;\n" });
+    let input =
+        json!({ "file_path": "a.js", "content": "confidential();\nkey = [REDACTED:secret]\n" });
     scratch.write("a.jsonl", called("Write", input));
     scratch
         .run(&["replay", "a.jsonl", "--save-cases", "c.toml"])
@@ -269,11 +269,15 @@ fn the_report_is_one_file_in_which_all_text_stays_text() {
 #[test]
 fn tenters_own_transcript_and_log_replay_alike() {
     let scratch = with_puppet(r#"[["deploy", "deny", "no"]]"#);
-    let turns = json!([[{ "tool": "Bash", "input": { "command": "echo deploy" } }], [{ "text": "Done." }]]);
+    let turns =
+        json!([[{ "tool": "Bash", "input": { "command": "echo deploy" } }], [{ "text": "Done." }]]);
     scratch.write("script.json", turns.to_string());
     scratch.run(&["-p", "go", "--script", "script.json"]).ok();
     let transcripts = scratch.home.join(".claude/projects");
-    for report in [replay(&scratch, &[transcripts.to_str().unwrap()]), replay(&scratch, &[])] {
+    for report in [
+        replay(&scratch, &[transcripts.to_str().unwrap()]),
+        replay(&scratch, &[]),
+    ] {
         assert_eq!(column(&report, "/input/command"), ["echo deploy"]);
     }
 }
