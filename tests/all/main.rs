@@ -11,7 +11,6 @@ mod dispatch;
 mod doctor;
 mod first_party_cases;
 mod hook;
-mod hook;
 mod install;
 mod layers;
 mod loading;

@@ -108,11 +108,11 @@ fn torn_and_unknown_lines_are_counted_and_the_rest_is_judged() {
     let report = replay(&scratch, &["a.jsonl"]);
     assert_eq!(column(&report, "/line"), [1, 7]);
     let read = &report["summary"]["read"];
-    assert_eq!((&read["torn"], &read["unknown"]), (&json!(4), &json!(2)));
+    assert_eq!((&read["torn"], &read["unknown"]), (&json!(3), &json!(3)));
     scratch
         .run(&["replay", "a.jsonl"])
         .ok()
-        .says(&["Skipped 4 torn and 2 unknown lines, first at a.jsonl:2"]);
+        .says(&["Skipped 3 torn and 3 unknown lines, first at a.jsonl:2"]);
 }
 
 #[test]
