@@ -41,7 +41,7 @@ pub struct Landmarks {
     pub home: PathBuf,
     /// What is never read or written.
     pub private: Vec<PathBuf>,
-    /// What is never written.
+    /// What is never written. Nor is anything on the way to it moved or deleted.
     pub protected: Vec<PathBuf>,
     /// Links, each with its target. The target is held to the rules of the link's name too, as when
     /// `~/.claude` leads into a folder of dotfiles.
@@ -167,7 +167,15 @@ impl FileRules {
         let mut own_folders = folded
             .ancestors()
             .take_while(|folder| !project.starts_with(folder));
-        if folded.iter().any(|name| name == ".git")
+        // Without a link on the way to them, Tenter would find no guards and load none.
+        let leads_there = access == FileAccess::Write
+            && self
+                .landmarks
+                .protected
+                .iter()
+                .any(|place| place.starts_with(folded));
+        if leads_there
+            || folded.iter().any(|name| name == ".git")
             || is_in(&self.landmarks.protected)
             || is_agent_settings(folded)
             || own_folders.any(is_agent_settings)

@@ -76,7 +76,7 @@ impl Plugin {
             manifest, terms, ..
         } = &*self.charter;
         let mut answer = Answer::default();
-        let mut failure = None;
+        let (mut failure, mut printed) = (None, report.printed);
         match report.result {
             Ok(rulings) => {
                 answer = Answer {
@@ -84,6 +84,8 @@ impl Plugin {
                     context: report.context,
                 };
                 terms.temper(manifest, &mut answer);
+                // A guard that shrugs off a refusal may be passing calls unseen.
+                printed.extend(report.refusal.map(|refusal| format!("{refusal}\n")));
             }
             Err(cause) => {
                 let message = self.explain(&cause, report.refusal);
@@ -103,7 +105,7 @@ impl Plugin {
             rulings: answer.rulings,
             failure,
             observed: terms.mode == Mode::Observe,
-            printed: report.printed,
+            printed,
             elapsed: started.elapsed(),
         };
         (opinion, answer.context)

@@ -195,14 +195,17 @@ fn a_compile_bomb_ends_only_the_compiler() {
     answer(&scratch);
     scratch.install("bomb", wat::parse_str(bomb).unwrap());
     // The compiler keeps a limit that is lower than its own, which makes this quick.
-    let ran = Ran::from(
-        &mut limited(&scratch, "-d 200000", &scratch.tenter(&["check", "ls"])),
-        "",
-    );
-    ran.says(&[
+    let check = || {
+        Ran::from(
+            &mut limited(&scratch, "-d 200000", &scratch.tenter(&["check", "ls"])),
+            "",
+        )
+    };
+    check().says(&[
         "bomb.wasm did not load",
         "the compiler stopped",
         "0001",
         "verdict: deny",
     ]);
+    check().says(&["is tried again after 10 minutes", "0001"]);
 }

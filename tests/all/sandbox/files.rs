@@ -7,6 +7,7 @@ use serde_json::json;
 use tenter_runtime::Host;
 
 use super::{Probe, outcome};
+use crate::harness::Ran;
 
 const PROTECTED: &str = "no plugin can change";
 
@@ -140,6 +141,19 @@ fn protected_and_secret_files_stay_so_under_the_names_that_links_give_them() {
 }
 
 #[test]
+fn a_link_on_the_way_to_the_guards_cannot_be_removed() {
+    let probe = Probe::new(r#"grants.write = ["~"]"#);
+    fs::rename(probe.home.join(".config"), probe.home.join("kept")).unwrap();
+    for (link, target) in [(".config", "hop"), ("hop", "kept"), ("other", "kept")] {
+        symlink(target, probe.home.join(link)).unwrap();
+    }
+    probe.cannot(&["remove", "@../home/.config"], PROTECTED);
+    probe.cannot(&["remove", "@../home/hop"], PROTECTED);
+    probe.does(&["remove", "@../home/other"]);
+    probe.does(&["mkdir", "@../home/.config/editor"]);
+}
+
+#[test]
 fn a_granted_folder_that_is_a_link_in_the_project_leads_nowhere() {
     let probe = Probe::new(r#"grants.read = ["data", "docs", "~/notes"]"#);
     probe.write(probe.home.join("private/a"), "private");
@@ -181,6 +195,16 @@ fn only_variables_that_are_wanted_and_granted_are_seen() {
         outcome(probe.told(&["variables"]).envs(variables)).unwrap(),
         "WANTED=a;"
     );
+}
+
+#[test]
+fn a_refusal_that_a_guard_ignores_is_shown_to_its_author() {
+    let probe = Probe::new("");
+    Ran::from(&mut probe.told(&["exists", "@a"]), "").says(&[
+        "\"false\"",
+        "It may not read",
+        "lacks a grant",
+    ]);
 }
 
 #[tokio::test]

@@ -39,6 +39,7 @@ fn act(input: &Value) -> Result<String> {
                 .collect::<Result<Vec<_>>>()?
                 .join(" ")
         }
+        ["exists", path] => std::path::Path::new(path).exists().to_string(),
         ["size", path] => fs::metadata(path)?.len().to_string(),
         ["mkdir", path] => fs::create_dir_all(path).map(done)?,
         ["rename", from, to] => fs::rename(from, to).map(done)?,

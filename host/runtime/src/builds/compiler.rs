@@ -1,8 +1,9 @@
 //! Runs a job here, or in a child process that a hostile file cannot take the host down with.
 
 use std::ffi::OsString;
+use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread;
 use std::time::Duration;
@@ -11,10 +12,15 @@ use serde::{Deserialize, Serialize};
 use tenter_policy::Manifest;
 
 use super::{BuildError, Builds, Job, job};
-use crate::platform;
+use crate::{files, platform};
 
 const MEMORY_LIMIT: u64 = 4 << 30;
 const TIME_LIMIT: Duration = Duration::from_secs(120);
+/// A file that exhausts the compiler is not tried on every call, nor refused for good: the machine
+/// may only have been short of memory.
+const PAUSE_AFTER_ABORT: Duration = Duration::from_secs(10 * 60);
+/// The status of a process that ran out of memory or stack.
+const ABORTED: i32 = 128 + 6;
 
 /// Where plugins are compiled.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +46,10 @@ impl Compiler {
                     Err(BuildError::Refused("it crashed the compiler".to_owned()))
                 });
         };
+        let note = builds.result_file(job, "aborted");
+        if let Some(why) = recent_note(&note) {
+            return Err(BuildError::Unavailable(why));
+        }
         let order = Order {
             folder: builds.folder.clone().into(),
             job: job.clone(),
@@ -62,13 +72,28 @@ impl Compiler {
             BuildError::Unavailable(format!("cannot run {}: {error}", program.display()))
         })?;
         serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
-            Err(BuildError::Unavailable(format!(
+            let why = format!(
                 "the compiler stopped ({}); it may use {} GiB of memory",
                 output.status,
                 MEMORY_LIMIT >> 30
-            )))
+            );
+            if platform::exit_code(output.status) == ABORTED {
+                files::publish(&note, why.as_bytes(), |_| Ok(()))?;
+            }
+            Err(BuildError::Unavailable(why))
         })
     }
+}
+
+fn recent_note(note: &Path) -> Option<String> {
+    let age = note.metadata().ok()?.modified().ok()?.elapsed().ok()?;
+    let why = fs::read_to_string(note)
+        .ok()
+        .filter(|_| age < PAUSE_AFTER_ABORT)?;
+    Some(format!(
+        "{why}, and is tried again after {} minutes",
+        PAUSE_AFTER_ABORT.as_secs() / 60
+    ))
 }
 
 /// The whole work of a [`Compiler::Child`]: limits this process, does the job on standard input,

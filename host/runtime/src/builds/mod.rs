@@ -6,6 +6,7 @@
 mod compiler;
 #[cfg_attr(not(feature = "full"), path = "no_job.rs")]
 mod job;
+#[cfg(feature = "full")]
 mod snapshot;
 mod store;
 mod sweep;

@@ -169,7 +169,7 @@ impl Builds {
         self.folder.join(format!("{digest}.wasm"))
     }
 
-    fn result_file(&self, job: &Job, extension: &str) -> PathBuf {
+    pub(super) fn result_file(&self, job: &Job, extension: &str) -> PathBuf {
         self.folder
             .join(format!("{}-{}.{extension}", job.key(), toolchain()))
     }

@@ -1,5 +1,6 @@
 //! Finds out where things really are, so that the rules hold under every name.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use tenter_policy::{AGENT_SETTINGS, FileRules, Landmarks, paths};
@@ -29,31 +30,24 @@ pub(super) fn rules(
         home: home.clone(),
         ..Landmarks::default()
     };
-    let mut links: Vec<PathBuf> = [&project, &home]
-        .into_iter()
-        .flat_map(|folder| links_in(disk, folder))
-        .collect();
     if !terms.grants.write.is_empty() {
         let mut own = options.own_folders();
         if options.stand_ins.is_none() {
             own.extend(Survey::take(options).places());
         }
-        landmarks.protected = own
-            .iter()
-            .flat_map(|path| [path.clone(), disk.real(path)])
-            .collect();
         let settings = AGENT_SETTINGS
             .iter()
             .chain(&[".git/hooks", ".git/config", ".claude/hooks"]);
-        links.extend(settings.flat_map(|name| [project.join(name), home.join(name)]));
+        own.extend(settings.flat_map(|name| [project.join(name), home.join(name)]));
+        landmarks.protected = own
+            .into_iter()
+            .flat_map(|path| stations(disk, &path))
+            .collect();
     }
-    let with_target =
-        |link: PathBuf| Some((disk.real(&link), link)).filter(|(target, link)| target != link);
-    landmarks.links = links
+    let links = [&project, &home]
         .into_iter()
-        .filter_map(with_target)
-        .map(|(target, link)| (link, target))
-        .collect();
+        .flat_map(|folder| links_in(disk, folder));
+    landmarks.links = links.map(|link| (link.clone(), disk.real(&link))).collect();
 
     // The operator's own links are followed. One in the project came with the clone, and could turn
     // a grant of `data` into a grant of anything.
@@ -64,6 +58,17 @@ pub(super) fn rules(
     FileRules::new(&manifest.wants, &terms.grants, landmarks, &|base| {
         paths::resolve(Path::new("/"), base, &read_link)
     })
+}
+
+/// Where `path` leads, and each link that takes it there.
+fn stations(disk: &Disk, path: &Path) -> Vec<PathBuf> {
+    let passed = RefCell::new(Vec::new());
+    let read_link = |link: &Path| {
+        disk.read_link(link)
+            .inspect(|_| passed.borrow_mut().push(link.to_owned()))
+    };
+    let real = paths::resolve(Path::new("/"), path, &read_link);
+    passed.into_inner().into_iter().chain([real]).collect()
 }
 
 fn links_in(disk: &Disk, folder: &Path) -> impl Iterator<Item = PathBuf> {
