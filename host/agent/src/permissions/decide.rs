@@ -226,7 +226,7 @@ impl ActiveRule {
         }
     }
 
-    fn names_target(&self, request: &Request) -> bool {
+    pub(super) fn names_target(&self, request: &Request) -> bool {
         match (&self.scope, &request.access) {
             (Scope::Domain(pattern), Access::Fetch(host)) => wildcard(pattern, host),
             (Scope::Name(pattern), Access::Agent(name) | Access::Skill(name)) => {

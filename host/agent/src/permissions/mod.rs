@@ -1,6 +1,7 @@
 //! Whether a call may run: rules, modes, and one pure [`Permissions::decide`].
 
 mod decide;
+mod limits;
 mod mode;
 mod path_pattern;
 mod protected;
@@ -13,7 +14,10 @@ use std::path::{Path, PathBuf};
 
 pub use self::decide::{Cause, Decision, HookVerdict, Reason};
 pub use self::mode::Mode;
-use self::path_pattern::{Anchors, PathPattern};
+use self::path_pattern::Anchors;
+pub(crate) use self::path_pattern::PathPattern;
+pub(crate) use self::protected::is_protected_name;
+pub(crate) use self::rule::wildcard;
 pub use self::request::{Access, Place, Request};
 pub use self::rule::{Behavior, Rule, RuleError};
 pub use self::shell::ShellAccess;

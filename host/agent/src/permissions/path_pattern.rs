@@ -1,6 +1,6 @@
 //! The gitignore-style patterns of `Read(...)` and `Edit(...)` rules.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use globset::{GlobBuilder, GlobMatcher};
 
@@ -25,6 +25,7 @@ pub(crate) struct PathPattern {
     glob: Option<GlobMatcher>,
     /// Whether it also matches outside its base, as a denied `.env` does.
     floats: bool,
+    allows: bool,
 }
 
 impl PathPattern {
@@ -59,6 +60,7 @@ impl PathPattern {
         let glob = format!("{prefix}{}", wild.join("/"));
         Ok(Self {
             base,
+allows,
             floats: !allows && glob.starts_with("**/") && literal.is_empty() && !is_absolute,
             glob: match glob.as_str() {
                 "" | "**" | "**/**" => None,
@@ -79,10 +81,10 @@ impl PathPattern {
         }
     }
 
-    /// The folder or file that holds every match, and whether all of it matches.
-    pub fn extent(&self) -> (&PathBuf, bool) {
-        (&self.base.real, self.glob.is_none())
-    }
+/// The real path at or below which it matches, and whether it matches elsewhere too.
+pub fn extent(&self) -> (&Path, bool) { (&self.base.real, self.floats) }
+
+pub fn allows(&self) -> bool { self.allows }
 }
 
 fn compile(glob: &str, allows: bool) -> Result<GlobMatcher, globset::Error> {

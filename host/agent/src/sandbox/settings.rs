@@ -68,7 +68,7 @@ pub(crate) struct Sandbox {
     pub(super) weaker_nested: bool,
     excluded: Vec<String>,
     pub(super) ignored_violations: Vec<String>,
-    pub(super) domains: Vec<String>,
+    pub domains: Vec<String>,
     pub(super) unix_sockets: Vec<PathBuf>,
     pub(super) all_unix_sockets: bool,
     pub(super) local_binding: bool,

@@ -1,6 +1,10 @@
 //! HTTP for WebFetch, hooks and MCP servers.
 
 use std::error::Error;
+use std::io;
+use std::net::{IpAddr, SocketAddr};
+
+use url::{Host, Url};
 
 /// A client for `url` that follows no redirect, since that would lead to a host that nobody approved.
 pub(crate) fn client(url: &str) -> reqwest::ClientBuilder {
@@ -41,4 +45,49 @@ pub(crate) async fn text(mut response: reqwest::Response, most: usize) -> Result
         body.extend_from_slice(&chunk);
     }
     Ok(String::from_utf8_lossy(&body).into_owned())
+}
+
+/// The host as domain rules see it.
+pub(crate) fn host(url: &Url) -> Option<String> {
+    Some(url.host_str()?.trim_end_matches('.').to_owned())
+}
+
+/// Where to connect for a URL that the model chose.
+pub(crate) async fn addresses(url: &Url) -> io::Result<Vec<SocketAddr>> {
+    let port = url.port_or_known_default().unwrap_or_default();
+    let (mut addresses, is_meant_locally): (Vec<SocketAddr>, bool) = match url.host() {
+        Some(Host::Domain(name)) => (
+            tokio::net::lookup_host((name, port)).await?.collect(),
+            name.rsplit('.').next() == Some("localhost"),
+        ),
+        _ => (url.socket_addrs(|| None)?, true),
+    };
+    addresses.retain(|address| is_reachable(address.ip(), is_meant_locally));
+    if addresses.is_empty() {
+        return Err(io::Error::other("it leads to this machine, or to a link-local address"));
+    }
+    Ok(addresses)
+}
+
+/// Clouds hand out credentials at link-local addresses, and anyone's name can point at loopback.
+fn is_reachable(address: IpAddr, is_meant_locally: bool) -> bool {
+    let address = address.to_canonical();
+    let is_link_local = match address {
+        IpAddr::V4(address) => address.is_link_local(),
+        IpAddr::V6(address) => address.is_unicast_link_local(),
+    };
+    !is_link_local && (is_meant_locally || !(address.is_loopback() || address.is_unspecified()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn loopback_is_reached_only_by_its_own_name_and_link_local_never() {
+        let reaches = |address: &str, locally| is_reachable(address.parse().unwrap(), locally);
+        assert!(reaches("127.0.0.1", true) && reaches("192.0.2.1", false));
+        assert!(!reaches("127.0.0.1", false) && !reaches("::ffff:127.0.0.1", false));
+        assert!(!reaches("169.254.1.1", true) && !reaches("fe80::1", true));
+    }
 }

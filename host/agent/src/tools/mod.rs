@@ -17,6 +17,7 @@ mod read;
 mod tasks;
 pub(crate) mod typed;
 mod walk;
+mod web_fetch;
 mod workspace;
 mod write;
 
@@ -93,6 +94,6 @@ pub fn built_in() -> Vec<Arc<dyn Tool>> {
         Arc::new(edit::Edit),
         Arc::new(glob::Glob),
         Arc::new(grep::Grep),
-        Arc::new(tasks::TaskStop),
+        Arc::new(web_fetch::WebFetch), Arc::new(tasks::TaskStop),
     ]
 }

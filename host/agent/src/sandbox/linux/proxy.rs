@@ -1,0 +1,101 @@
+//! The HTTP proxy through which a sandboxed command reaches the domains that rules allow.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::sync::{Arc, Mutex};
+
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinSet;
+use tokio_util::task::AbortOnDropHandle;
+use url::{Position, Url};
+
+use crate::lock;
+use crate::permissions::Permissions;
+use crate::tools::http;
+
+const MAX_HEAD: u64 = 64 << 10;
+const MAX_CONNECTIONS: usize = 128;
+const MAX_REPORTED: usize = 20;
+
+type Refused = Arc<Mutex<BTreeSet<String>>>;
+
+/// Dropping it ends every connection.
+pub(super) struct Proxy {
+    refused: Refused,
+    _task: AbortOnDropHandle<()>,
+}
+
+impl Proxy {
+    pub fn start(listener: std::net::TcpListener, permissions: Arc<Permissions>) -> io::Result<Self> {
+        let (listener, refused) = (TcpListener::from_std(listener)?, Refused::default());
+        let noted = refused.clone();
+        let task = tokio::spawn(async move {
+            let mut connections = JoinSet::new();
+            while let Ok((client, _)) = listener.accept().await {
+                connections.spawn(relay(client, permissions.clone(), noted.clone()));
+                if connections.len() >= MAX_CONNECTIONS {
+                    connections.join_next().await;
+                }
+            }
+        });
+        Ok(Self { refused, _task: AbortOnDropHandle::new(task) })
+    }
+
+    /// The hosts that it has turned down.
+    pub fn refused(&self) -> BTreeSet<String> {
+        lock(&self.refused).clone()
+    }
+}
+
+async fn relay(client: TcpStream, permissions: Arc<Permissions>, refused: Refused) -> io::Result<()> {
+    let mut client = BufReader::new(client);
+    let (mut head, mut limited) = (String::new(), (&mut client).take(MAX_HEAD));
+    while !head.ends_with("\r\n\r\n") && limited.read_line(&mut head).await? > 0 {}
+    let Some((url, forwarded)) = parse(&head) else {
+        return answer(client, "400 Bad Request").await;
+    };
+    let host = http::host(&url).unwrap_or_default();
+    if !permissions.allows_domain(&host) {
+        if lock(&refused).len() < MAX_REPORTED {
+            lock(&refused).insert(host);
+        }
+        return answer(client, "403 Forbidden").await;
+    }
+    let connect = async { TcpStream::connect(&http::addresses(&url).await?[..]).await };
+    let Ok(mut server) = connect.await else {
+        return answer(client, "502 Bad Gateway").await;
+    };
+    match forwarded {
+        Some(head) => server.write_all(head.as_bytes()).await?,
+        None => client.write_all(b"HTTP/1.1 200 OK\r\n\r\n").await?,
+    }
+    tokio::io::copy_bidirectional(&mut client, &mut server).await.map(drop)
+}
+
+/// Where a request goes, and the head to send there; a tunnel has none.
+fn parse(head: &str) -> Option<(Url, Option<String>)> {
+    let mut lines = head.strip_suffix("\r\n\r\n")?.split("\r\n");
+    let [method, target, version] = lines.next()?.split(' ').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    if method == "CONNECT" {
+        return Some((Url::parse(&format!("https://{target}")).ok()?, None));
+    }
+    let url = Url::parse(target).ok().filter(|url| url.scheme() == "http")?;
+    let (host, path) = (&url[Position::BeforeHost..Position::AfterPort], &url[Position::BeforePath..Position::AfterQuery]);
+    // One request a connection, so that the next is judged by its own host.
+    let mut forwarded = format!("{method} {path} {version}\r\nHost: {host}\r\nConnection: close\r\n");
+    for line in lines {
+        let name = line.to_ascii_lowercase();
+        if !["host:", "connection:", "proxy-"].iter().any(|own| name.starts_with(own)) {
+            forwarded.extend([line, "\r\n"]);
+        }
+    }
+    Some((url, Some(forwarded + "\r\n")))
+}
+
+async fn answer(mut client: BufReader<TcpStream>, status: &str) -> io::Result<()> {
+    let head = format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
+    client.write_all(head.as_bytes()).await
+}
