@@ -60,7 +60,7 @@ impl PathPattern {
         let glob = format!("{prefix}{}", wild.join("/"));
         Ok(Self {
             base,
-allows,
+            allows,
             floats: !allows && glob.starts_with("**/") && literal.is_empty() && !is_absolute,
             glob: match glob.as_str() {
                 "" | "**" | "**/**" => None,
@@ -81,10 +81,14 @@ allows,
         }
     }
 
-/// The real path at or below which it matches, and whether it matches elsewhere too.
-pub fn extent(&self) -> (&Path, bool) { (&self.base.real, self.floats) }
+    /// The real path at or below which it matches, and whether it matches elsewhere too.
+    pub fn extent(&self) -> (&Path, bool) {
+        (&self.base.real, self.floats)
+    }
 
-pub fn allows(&self) -> bool { self.allows }
+    pub fn allows(&self) -> bool {
+        self.allows
+    }
 }
 
 fn compile(glob: &str, allows: bool) -> Result<GlobMatcher, globset::Error> {

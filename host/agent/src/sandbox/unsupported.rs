@@ -11,7 +11,10 @@ use crate::tools::process::Group;
 pub(crate) enum Jail {}
 
 impl Jail {
-    pub async fn spawn(_command: &Command, _permissions: &Arc<Permissions>) -> io::Result<(Group, Self)> {
+    pub async fn spawn(
+        _command: &Command,
+        _permissions: &Arc<Permissions>,
+    ) -> io::Result<(Group, Self)> {
         Err(super::unavailable("this is not Linux"))
     }
 

@@ -13,6 +13,7 @@ use super::process::{self, Capture, Group, Stream};
 use super::typed::Typed;
 use super::{ToolContext, ToolOutput, Workspace};
 use crate::permissions::{Access, ShellAccess};
+use crate::sandbox::{Confinement, Jail};
 
 const DEFAULT_TIMEOUT_MS: u64 = 120_000;
 const MAX_TIMEOUT_MS: u64 = 600_000;
@@ -89,15 +90,11 @@ struct Shell {
     group: Group,
     cwd_file: NamedTempFile,
     lifeline: Option<ChildStdin>,
+    jail: Option<Jail>,
 }
 
 impl Shell {
     async fn start(approved: &ShellAccess, context: &ToolContext) -> io::Result<Self> {
-        if context.permissions.sandbox().confinement(approved)
-            == crate::sandbox::Confinement::Inside
-        {
-            return Err(io::Error::other("there is no sandbox"));
-        }
         let cwd_file = NamedTempFile::with_prefix("tenter-cwd-")?;
         let mut command = process::command("bash", context.workspace.env());
         command.args(["-c", DRIVER, "bash"]).arg(cwd_file.path());
@@ -105,7 +102,13 @@ impl Shell {
         command
             .current_dir(approved.cwd())
             .env("PWD", approved.cwd());
-        let mut group = Group::spawn(&mut command)?;
+        let (mut group, jail) = match context.permissions.sandbox().confinement(approved) {
+            Confinement::Inside => {
+                let (group, jail) = Jail::spawn(&command, &context.permissions).await?;
+                (group, Some(jail))
+            }
+            Confinement::Outside | Confinement::Escaping => (Group::spawn(&mut command)?, None),
+        };
         let mut lifeline = group.child.stdin.take();
         if let Some(stdin) = &mut lifeline {
             // If the shell is gone already, its own output says why.
@@ -117,6 +120,7 @@ impl Shell {
             group,
             cwd_file,
             lifeline,
+            jail,
         })
     }
 }
@@ -151,7 +155,8 @@ async fn foreground(
         Err(why) => why.clone(),
     };
     let moved = follow_directory(shell.cwd_file, context).unwrap_or_default();
-    let parts = [&failure, out, err, &moved]
+    let refused = shell.jail.map(|jail| jail.report(err)).unwrap_or_default();
+    let parts = [&failure, out, err, &refused, &moved]
         .into_iter()
         .filter(|part| !part.is_empty());
     let text = parts.collect::<Vec<&str>>().join("\n");
@@ -205,6 +210,7 @@ fn background(shell: Shell, workspace: &Workspace) -> io::Result<ToolOutput> {
             group,
             cwd_file: _cwd_file,
             lifeline: _lifeline,
+            jail: _jail,
         } = shell;
         let mut room = MAX_BACKGROUND_OUTPUT;
         let end = group.run(task.stopped(), |_, bytes| {

@@ -64,7 +64,9 @@ pub(crate) async fn addresses(url: &Url) -> io::Result<Vec<SocketAddr>> {
     };
     addresses.retain(|address| is_reachable(address.ip(), is_meant_locally));
     if addresses.is_empty() {
-        return Err(io::Error::other("it leads to this machine, or to a link-local address"));
+        return Err(io::Error::other(
+            "it leads to this machine, or to a link-local address",
+        ));
     }
     Ok(addresses)
 }

@@ -94,6 +94,7 @@ pub fn built_in() -> Vec<Arc<dyn Tool>> {
         Arc::new(edit::Edit),
         Arc::new(glob::Glob),
         Arc::new(grep::Grep),
-        Arc::new(web_fetch::WebFetch), Arc::new(tasks::TaskStop),
+        Arc::new(web_fetch::WebFetch),
+        Arc::new(tasks::TaskStop),
     ]
 }

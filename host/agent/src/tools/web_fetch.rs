@@ -32,7 +32,10 @@ pub(super) struct Input {
 impl Input {
     fn url(&self) -> Result<Url, String> {
         let url = Url::parse(&self.url).map_err(|error| format!("Bad URL: {error}."))?;
-        if !matches!(url.scheme(), "http" | "https") || !url.username().is_empty() || url.password().is_some() {
+        if !matches!(url.scheme(), "http" | "https")
+            || !url.username().is_empty()
+            || url.password().is_some()
+        {
             return Err("The URL must be http or https, with no user name or password.".to_owned());
         }
         Ok(url)
@@ -66,12 +69,19 @@ impl Typed for WebFetch {
 async fn fetch(mut url: Url) -> Result<ToolOutput, String> {
     for _ in 0..MAX_REDIRECTS {
         let response = get(&url).await?;
-        let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
+        let location = response
+            .headers()
+            .get(LOCATION)
+            .filter(|_| response.status().is_redirection());
         let Some(next) = location.and_then(|to| url.join(to.to_str().ok()?).ok()) else {
             return page(response).await;
         };
-        if http::host(&next) != http::host(&url) || ![url.scheme(), "https"].contains(&next.scheme()) {
-            return Ok(ToolOutput::text(format!("It redirects to {next}. Fetch that if you want it.")));
+        if http::host(&next) != http::host(&url)
+            || ![url.scheme(), "https"].contains(&next.scheme())
+        {
+            return Ok(ToolOutput::text(format!(
+                "It redirects to {next}. Fetch that if you want it."
+            )));
         }
         url = next;
     }
@@ -92,7 +102,10 @@ async fn get(url: &Url) -> Result<Response, String> {
 
 async fn page(response: Response) -> Result<ToolOutput, String> {
     let status = response.status();
-    let kind = response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
+    let kind = response
+        .headers()
+        .get(CONTENT_TYPE)
+        .and_then(|kind| kind.to_str().ok());
     let is_html = kind.is_some_and(|kind| kind.contains("html"));
     let mut text = http::text(response, MAX_BODY).await?;
     if text.contains('\0') {
@@ -101,14 +114,20 @@ async fn page(response: Response) -> Result<ToolOutput, String> {
     let bytes = text.len();
     if is_html {
         let render = move || {
-            let plain = html2text::config::plain().raw_mode(true).allow_width_overflow();
+            let plain = html2text::config::plain()
+                .raw_mode(true)
+                .allow_width_overflow();
             plain.string_from_read(text.as_bytes(), LINE_WIDTH)
         };
-        let rendered = tokio::task::spawn_blocking(render).await.map_err(|e| e.to_string())?;
+        let rendered = tokio::task::spawn_blocking(render)
+            .await
+            .map_err(|e| e.to_string())?;
         text = rendered.map_err(|error| error.to_string())?;
     }
     if !status.is_success() {
-        return Ok(ToolOutput::error(format!("The server answered {status}.\n\n{text}")));
+        return Ok(ToolOutput::error(format!(
+            "The server answered {status}.\n\n{text}"
+        )));
     }
     let structured = json!({ "bytes": bytes, "code": status.as_u16(), "result": text });
     Ok(ToolOutput::text(text).with_structured(structured))

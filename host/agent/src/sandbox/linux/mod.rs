@@ -30,7 +30,10 @@ pub(crate) struct Jail {
 
 impl Jail {
     /// Starts `command` in a sandbox. It should wait for its input: only then is the proxy there.
-    pub async fn spawn(command: &Command, permissions: &Arc<Permissions>) -> io::Result<(Group, Self)> {
+    pub async fn spawn(
+        command: &Command,
+        permissions: &Arc<Permissions>,
+    ) -> io::Result<(Group, Self)> {
         let mounts = tokio::task::spawn_blocking({
             let permissions = permissions.clone();
             move || Mounts::plan(&permissions)
@@ -52,12 +55,21 @@ impl Jail {
 
         let listener = tokio::task::spawn_blocking(|| namespace::listen(info, PROXY_PORT)).await?;
         match listener.and_then(|listener| Proxy::start(listener, permissions.clone())) {
-            Ok(proxy) => Ok((group, Self { proxy, permissions: permissions.clone() })),
+            Ok(proxy) => Ok((
+                group,
+                Self {
+                    proxy,
+                    permissions: permissions.clone(),
+                },
+            )),
             Err(error) => {
                 let mut complaint = Capture::default();
                 let patience = tokio::time::sleep(std::time::Duration::from_secs(1));
                 let _ = group.run(patience, |_, bytes| complaint.push(bytes)).await;
-                Err(unavailable(format!("{error}. {}", complaint.into_text().trim())))
+                Err(unavailable(format!(
+                    "{error}. {}",
+                    complaint.into_text().trim()
+                )))
             }
         }
     }
@@ -65,13 +77,25 @@ impl Jail {
     /// What the sandbox refused, for the model, less what `ignoreViolations` lists.
     pub fn report(&self, errors: &str) -> String {
         let ignored = &self.permissions.sandbox().ignored_violations;
-        let counts = |what: &&str| !ignored.iter().any(|pattern| wildcard(&format!("*{pattern}*"), what));
+        let counts = |what: &&str| {
+            !ignored
+                .iter()
+                .any(|pattern| wildcard(&format!("*{pattern}*"), what))
+        };
         let hosts = self.proxy.refused();
         let mut notes: Vec<String> = (hosts.iter().map(String::as_str).filter(counts))
-            .map(|host| format!("[The sandbox refused {host}: no WebFetch(domain:...) rule allows it.]"))
+            .map(|host| {
+                format!("[The sandbox refused {host}: no WebFetch(domain:...) rule allows it.]")
+            })
             .collect();
-        if errors.lines().filter(counts).any(|line| line.contains("Read-only file system")) {
-            notes.push("[The sandbox refused a write outside the project, or to a protected path.]".into());
+        if errors
+            .lines()
+            .filter(counts)
+            .any(|line| line.contains("Read-only file system"))
+        {
+            notes.push(
+                "[The sandbox refused a write outside the project, or to a protected path.]".into(),
+            );
         }
         if errors.starts_with("bwrap: ") {
             notes.push(format!("[It did not run: {}.]", unavailable("see above")));
@@ -90,7 +114,10 @@ fn find_bubblewrap(mounts: &Mounts) -> io::Result<PathBuf> {
 }
 
 fn memory_file(content: &[u8]) -> io::Result<File> {
-    let mut file = File::from(rustix::fs::memfd_create("sandbox", rustix::fs::MemfdFlags::CLOEXEC)?);
+    let mut file = File::from(rustix::fs::memfd_create(
+        "sandbox",
+        rustix::fs::MemfdFlags::CLOEXEC,
+    )?);
     file.write_all(content)?;
     file.rewind()?;
     Ok(file)
@@ -103,21 +130,40 @@ fn hand_over(bwrap: &mut Command, flag: &str, file: &impl AsRawFd) {
     // SAFETY: `fcntl` is async-signal-safe, and the caller keeps the descriptor open.
     unsafe {
         bwrap.pre_exec(move || {
-            Ok(rustix::io::fcntl_setfd(BorrowedFd::borrow_raw(number), rustix::io::FdFlags::empty())?)
+            Ok(rustix::io::fcntl_setfd(
+                BorrowedFd::borrow_raw(number),
+                rustix::io::FdFlags::empty(),
+            )?)
         })
     };
 }
 
 fn wrap(bwrap: &mut Command, command: &Command, local_binding: bool) {
     let command = command.as_std();
-    bwrap.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    bwrap.envs(
+        command
+            .get_envs()
+            .filter_map(|(name, value)| Some((name, value?))),
+    );
     let proxy = format!("http://127.0.0.1:{PROXY_PORT}");
-    let direct = if local_binding { "localhost,127.0.0.1,::1" } else { "" };
-    for (name, value) in [("http_proxy", &*proxy), ("https_proxy", &proxy), ("all_proxy", &proxy), ("no_proxy", direct)] {
+    let direct = if local_binding {
+        "localhost,127.0.0.1,::1"
+    } else {
+        ""
+    };
+    for (name, value) in [
+        ("http_proxy", &*proxy),
+        ("https_proxy", &proxy),
+        ("all_proxy", &proxy),
+        ("no_proxy", direct),
+    ] {
         bwrap.env(name, value).env(name.to_uppercase(), value);
     }
     if let Some(cwd) = command.get_current_dir() {
         bwrap.arg("--chdir").arg(cwd);
     }
-    bwrap.arg("--").arg(command.get_program()).args(command.get_args());
+    bwrap
+        .arg("--")
+        .arg(command.get_program())
+        .args(command.get_args());
 }

@@ -23,23 +23,40 @@ impl Mounts {
         let folders: Vec<&Path> = permissions.working_directories().collect();
         let matches = |behavior, edits| {
             let patterns = permissions.path_patterns(behavior, edits);
-            patterns.flat_map(|pattern| existing_matches(pattern, &folders)).collect::<Vec<_>>()
+            patterns
+                .flat_map(|pattern| existing_matches(pattern, &folders))
+                .collect::<Vec<_>>()
         };
         let mut writable = matches(Behavior::Allow, true);
         writable.extend(folders.iter().map(PathBuf::from));
 
         let mut read_only = [matches(Behavior::Deny, true), matches(Behavior::Ask, true)].concat();
-        let holds_project = |folder: &&PathBuf| folders[0].starts_with(folder) && folders[0] != *folder;
-        read_only.extend(permissions.protected_folders().iter().filter(|f| !holds_project(f)).cloned());
+        let holds_project =
+            |folder: &&PathBuf| folders[0].starts_with(folder) && folders[0] != *folder;
+        read_only.extend(
+            permissions
+                .protected_folders()
+                .iter()
+                .filter(|f| !holds_project(f))
+                .cloned(),
+        );
         for root in &writable {
             let is_protected = |path: &Path| path.file_name().is_some_and(is_protected_name);
             find(root, PROTECTED_DEPTH, &is_protected, &mut read_only);
         }
         writable.push(std::env::temp_dir());
 
-        let mut hidden = [matches(Behavior::Deny, false), matches(Behavior::Ask, false)].concat();
+        let mut hidden = [
+            matches(Behavior::Deny, false),
+            matches(Behavior::Ask, false),
+        ]
+        .concat();
         hidden.extend(forbidden_sockets(permissions));
-        Self { writable: outermost(writable), read_only: outermost(read_only), hidden: outermost(hidden) }
+        Self {
+            writable: outermost(writable),
+            read_only: outermost(read_only),
+            hidden: outermost(hidden),
+        }
     }
 
     pub fn is_writable(&self, real: &Path) -> bool {
@@ -82,7 +99,12 @@ impl Mounts {
 fn existing_matches(pattern: &PathPattern, folders: &[&Path]) -> Vec<PathBuf> {
     let (base, floats) = pattern.extent();
     let mut found = Vec::new();
-    for root in folders.iter().copied().filter(|folder| floats && *folder != base).chain([base]) {
+    for root in folders
+        .iter()
+        .copied()
+        .filter(|folder| floats && *folder != base)
+        .chain([base])
+    {
         if pattern.matches(root) {
             found.push(root.to_owned());
         } else {
@@ -110,7 +132,10 @@ fn find(folder: &Path, depth: usize, is_wanted: &dyn Fn(&Path) -> bool, found: &
 
 /// Those that exist, by real path, less any that lies in another.
 fn outermost(paths: Vec<PathBuf>) -> BTreeSet<PathBuf> {
-    let all: BTreeSet<PathBuf> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let all: BTreeSet<PathBuf> = paths
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
     let is_outermost = |path: &&PathBuf| !path.ancestors().skip(1).any(|above| all.contains(above));
     all.iter().filter(is_outermost).cloned().collect()
 }
@@ -124,7 +149,10 @@ fn forbidden_sockets(permissions: &Permissions) -> Vec<PathBuf> {
     let is_socket = |path: &Path| path.metadata().is_ok_and(|m| m.file_type().is_socket());
     let table = std::fs::read("/proc/net/unix").unwrap_or_default();
     let table = String::from_utf8_lossy(&table);
-    let mut sockets: Vec<PathBuf> = table.lines().filter_map(|l| Some(l[l.find('/')?..].into())).collect();
+    let mut sockets: Vec<PathBuf> = table
+        .lines()
+        .filter_map(|l| Some(l[l.find('/')?..].into()))
+        .collect();
     // The table lacks those that were mounted into a container.
     find(Path::new("/run"), PROTECTED_DEPTH, &is_socket, &mut sockets);
     let allowed = outermost(sandbox.unix_sockets.clone());

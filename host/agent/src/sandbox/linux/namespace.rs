@@ -22,8 +22,12 @@ const BACKLOG: i32 = 128;
 
 /// `info` is where bubblewrap writes what `--info-fd` asks for.
 pub(super) fn listen(info: PipeReader, port: u16) -> io::Result<TcpListener> {
-    let info = serde_json::Deserializer::from_reader(info).into_iter::<serde_json::Value>().next();
-    let process = info.transpose()?.and_then(|info| info["child-pid"].as_u64());
+    let info = serde_json::Deserializer::from_reader(info)
+        .into_iter::<serde_json::Value>()
+        .next();
+    let process = info
+        .transpose()?
+        .and_then(|info| info["child-pid"].as_u64());
     let process = process.ok_or_else(|| io::Error::other("bubblewrap did not start"))?;
     let socket = socket_in(File::open(format!("/proc/{process}/ns/net"))?)?;
     // Not loopback's address, which may not be up yet; the namespace has no other.
@@ -34,7 +38,8 @@ pub(super) fn listen(info: PipeReader, port: u16) -> io::Result<TcpListener> {
 
 fn socket_in(network: File) -> io::Result<OwnedFd> {
     // SAFETY: the request takes no argument, and gives a new descriptor that nothing else owns.
-    let owner = unsafe { OwnedFd::from_raw_fd(checked(libc::ioctl(network.as_raw_fd(), GET_OWNER))?) };
+    let owner =
+        unsafe { OwnedFd::from_raw_fd(checked(libc::ioctl(network.as_raw_fd(), GET_OWNER))?) };
     let (ours, theirs) = UnixStream::pair()?;
     let in_child = move || {
         // SAFETY: both descriptors are open, and after `fork` the process has the one thread that `setns` needs.
@@ -44,15 +49,22 @@ fn socket_in(network: File) -> io::Result<OwnedFd> {
         }
         let flags = SocketFlags::CLOEXEC | SocketFlags::NONBLOCK;
         let socket = net::socket_with(AddressFamily::INET, SocketType::STREAM, flags, None)?;
-        let (sockets, mut space) = ([socket.as_fd()], [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))]);
+        let sockets = [socket.as_fd()];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
         let mut message = SendAncillaryBuffer::new(&mut space);
         message.push(SendAncillaryMessage::ScmRights(&sockets));
-        net::sendmsg(&theirs, &[IoSlice::new(&[0])], &mut message, SendFlags::empty())?;
+        net::sendmsg(
+            &theirs,
+            &[IoSlice::new(&[0])],
+            &mut message,
+            SendFlags::empty(),
+        )?;
         // SAFETY: `_exit` is async-signal-safe. No program is to run with these rights.
         unsafe { libc::_exit(0) }
     };
+    let mut child = std::process::Command::new("/bin/true");
     // SAFETY: the closure makes only system calls, and allocates nothing.
-    unsafe { std::process::Command::new("/bin/true").pre_exec(in_child) }.status()?;
+    unsafe { child.pre_exec(in_child) }.status()?;
 
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut message = RecvAncillaryBuffer::new(&mut space);
@@ -66,5 +78,9 @@ fn socket_in(network: File) -> io::Result<OwnedFd> {
 }
 
 fn checked(result: libc::c_int) -> io::Result<libc::c_int> {
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+    if result < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(result)
+    }
 }

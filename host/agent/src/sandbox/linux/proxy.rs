@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
-use tokio_util::task::AbortOnDropHandle;
+
 use url::{Position, Url};
 
 use crate::lock;
@@ -23,14 +23,18 @@ type Refused = Arc<Mutex<BTreeSet<String>>>;
 /// Dropping it ends every connection.
 pub(super) struct Proxy {
     refused: Refused,
-    _task: AbortOnDropHandle<()>,
+    _task: JoinSet<()>,
 }
 
 impl Proxy {
-    pub fn start(listener: std::net::TcpListener, permissions: Arc<Permissions>) -> io::Result<Self> {
+    pub fn start(
+        listener: std::net::TcpListener,
+        permissions: Arc<Permissions>,
+    ) -> io::Result<Self> {
         let (listener, refused) = (TcpListener::from_std(listener)?, Refused::default());
         let noted = refused.clone();
-        let task = tokio::spawn(async move {
+        let mut task = JoinSet::new();
+        task.spawn(async move {
             let mut connections = JoinSet::new();
             while let Ok((client, _)) = listener.accept().await {
                 connections.spawn(relay(client, permissions.clone(), noted.clone()));
@@ -39,7 +43,10 @@ impl Proxy {
                 }
             }
         });
-        Ok(Self { refused, _task: AbortOnDropHandle::new(task) })
+        Ok(Self {
+            refused,
+            _task: task,
+        })
     }
 
     /// The hosts that it has turned down.
@@ -48,7 +55,11 @@ impl Proxy {
     }
 }
 
-async fn relay(client: TcpStream, permissions: Arc<Permissions>, refused: Refused) -> io::Result<()> {
+async fn relay(
+    client: TcpStream,
+    permissions: Arc<Permissions>,
+    refused: Refused,
+) -> io::Result<()> {
     let mut client = BufReader::new(client);
     let (mut head, mut limited) = (String::new(), (&mut client).take(MAX_HEAD));
     while !head.ends_with("\r\n\r\n") && limited.read_line(&mut head).await? > 0 {}
@@ -70,7 +81,9 @@ async fn relay(client: TcpStream, permissions: Arc<Permissions>, refused: Refuse
         Some(head) => server.write_all(head.as_bytes()).await?,
         None => client.write_all(b"HTTP/1.1 200 OK\r\n\r\n").await?,
     }
-    tokio::io::copy_bidirectional(&mut client, &mut server).await.map(drop)
+    tokio::io::copy_bidirectional(&mut client, &mut server)
+        .await
+        .map(drop)
 }
 
 /// Where a request goes, and the head to send there; a tunnel has none.
@@ -82,13 +95,22 @@ fn parse(head: &str) -> Option<(Url, Option<String>)> {
     if method == "CONNECT" {
         return Some((Url::parse(&format!("https://{target}")).ok()?, None));
     }
-    let url = Url::parse(target).ok().filter(|url| url.scheme() == "http")?;
-    let (host, path) = (&url[Position::BeforeHost..Position::AfterPort], &url[Position::BeforePath..Position::AfterQuery]);
+    let url = Url::parse(target)
+        .ok()
+        .filter(|url| url.scheme() == "http")?;
+    let (host, path) = (
+        &url[Position::BeforeHost..Position::AfterPort],
+        &url[Position::BeforePath..Position::AfterQuery],
+    );
     // One request a connection, so that the next is judged by its own host.
-    let mut forwarded = format!("{method} {path} {version}\r\nHost: {host}\r\nConnection: close\r\n");
+    let mut forwarded =
+        format!("{method} {path} {version}\r\nHost: {host}\r\nConnection: close\r\n");
     for line in lines {
         let name = line.to_ascii_lowercase();
-        if !["host:", "connection:", "proxy-"].iter().any(|own| name.starts_with(own)) {
+        if !["host:", "connection:", "proxy-"]
+            .iter()
+            .any(|own| name.starts_with(own))
+        {
             forwarded.extend([line, "\r\n"]);
         }
     }

@@ -26,23 +26,37 @@ pub(super) fn program(sandbox: &Sandbox) -> io::Result<Vec<u8>> {
     };
     let refuse = || finish(REFUSE);
     let when_call = |number: libc::c_long, then: &[Step]| {
-        [&[load(NUMBER)], &when(libc::BPF_JEQ, number as u32, then)[..]].concat()
+        [
+            &[load(NUMBER)],
+            &when(libc::BPF_JEQ, number as u32, then)[..],
+        ]
+        .concat()
     };
-    let mut steps = vec![load(ARCHITECTURE), step(libc::BPF_JMP | libc::BPF_JEQ, 1, 0, architecture), refuse()];
+    let mut steps = vec![
+        load(ARCHITECTURE),
+        step(libc::BPF_JMP | libc::BPF_JEQ, 1, 0, architecture),
+        refuse(),
+    ];
     steps.push(load(NUMBER));
     steps.extend(when(libc::BPF_JGE, X32, &[refuse()]));
     // A ring makes sockets without the calls below.
     steps.extend(when_call(libc::SYS_io_uring_setup, &[refuse()]));
     let refuse_family = |family: libc::c_int| {
         let check = when(libc::BPF_JEQ, family as u32, &[refuse()]);
-        when_call(libc::SYS_socket, &[&[load(FIRST_ARGUMENT)], &check[..]].concat())
+        when_call(
+            libc::SYS_socket,
+            &[&[load(FIRST_ARGUMENT)], &check[..]].concat(),
+        )
     };
     // It reaches a virtual machine's host from any namespace.
     steps.extend(refuse_family(libc::AF_VSOCK));
     if !sandbox.all_unix_sockets && sandbox.unix_sockets.is_empty() {
         steps.extend(refuse_family(libc::AF_UNIX));
         // A pair of streams is harmless, but one end of a datagram pair can send to any path.
-        let mut check = vec![load(SECOND_ARGUMENT), step(libc::BPF_ALU | libc::BPF_AND, 0, 0, SOCKET_TYPE)];
+        let mut check = vec![
+            load(SECOND_ARGUMENT),
+            step(libc::BPF_ALU | libc::BPF_AND, 0, 0, SOCKET_TYPE),
+        ];
         check.extend(when(libc::BPF_JEQ, libc::SOCK_DGRAM as u32, &[refuse()]));
         check.extend(when(libc::BPF_JEQ, libc::SOCK_RAW as u32, &[refuse()]));
         steps.extend(when_call(libc::SYS_socketpair, &check));
@@ -72,5 +86,14 @@ fn finish(verdict: u32) -> Step {
 
 /// Runs `then` if what was loaded compares so with `operand`, and else skips it.
 fn when(comparison: u32, operand: u32, then: &[Step]) -> Vec<Step> {
-    [&[step(libc::BPF_JMP | comparison, 0, then.len() as u8, operand)], then].concat()
+    [
+        &[step(
+            libc::BPF_JMP | comparison,
+            0,
+            then.len() as u8,
+            operand,
+        )],
+        then,
+    ]
+    .concat()
 }
