@@ -13,6 +13,9 @@ pub(crate) const FOLDER_STACK: &str = ".dirs";
 pub(crate) const TRAPS: &str = ".traps";
 pub(crate) const ARGUMENTS: &str = "@";
 
+/// What it costs to copy one entry of a table that was shared.
+const COPIED_ENTRY: usize = 4;
+
 pub(crate) fn function_key(name: &str) -> String {
     format!(".function {name}")
 }
@@ -57,7 +60,7 @@ impl Value {
         match self {
             Self::Text(text) => text.len(),
             Self::List(items) | Self::Bag(items) => {
-                items.iter().map(|item| item.len() + Fuel::ITEM).sum()
+                items.iter().map(|item| item.len() + 2 * Fuel::ITEM).sum()
             }
             Self::Inherited | Self::Unset | Self::Function(_) => 0,
         }
@@ -184,7 +187,7 @@ impl State {
             return;
         }
         if Rc::strong_count(&self.variables) > 1 {
-            self.fuel.spend(self.variables.len());
+            self.fuel.spend(self.variables.len() * COPIED_ENTRY);
         }
         let variables = Rc::make_mut(&mut self.variables);
         match kept.as_slice() {
@@ -214,7 +217,7 @@ impl State {
     fn exported_mut(&mut self) -> &mut BTreeSet<Rc<str>> {
         let exported = self.exported.get_or_insert_default();
         if Rc::strong_count(exported) > 1 {
-            self.fuel.spend(exported.len());
+            self.fuel.spend(exported.len() * COPIED_ENTRY);
         }
         Rc::make_mut(exported)
     }

@@ -56,18 +56,13 @@ impl Scanner<'_> {
         let mut in_quotes = false;
         loop {
             word.push_text(
-                self.take_until(|byte| {
-                    byte == opener || byte == closer || is_special(byte) || b"<>".contains(&byte)
-                }),
+                self.take_until(|byte| byte == opener || byte == closer || is_special(byte)),
                 true,
             );
             match self.peek() {
                 None => return Err(self.unclosed("bracket")),
                 Some(b'$' | b'`') => self.expansion(&mut word, true)?,
                 Some(b'\\' | b'"') if !in_quotes => self.unquoted_special(&mut word)?,
-                _ if opener == b'[' && !in_quotes && self.at_process_substitution() => {
-                    self.process_substitution(&mut word)?
-                }
                 Some(byte) => {
                     in_quotes ^= byte == b'\'';
                     if !in_quotes {

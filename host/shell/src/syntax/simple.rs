@@ -74,6 +74,7 @@ impl Lexer<'_, '_> {
     }
 
     fn word_or_assignment(&mut self, simple: &mut Simple) -> Scanned<()> {
+        let start = self.scanner.at;
         let program = simple.words.first();
         let declares = program.and_then(Word::as_plain).is_some_and(is_declaration);
         let (head, mut word) = match program {
@@ -88,6 +89,12 @@ impl Lexer<'_, '_> {
                 (Some(format!("{name}[]")), Some(index))
             }
             Some((name, index)) => {
+                let written = &self.scanner.text[start..self.scanner.at];
+                if written.contains("<(") || written.contains(">(") {
+                    return Err(self
+                        .scanner
+                        .fault("a program's name holds a process substitution"));
+                }
                 let [open, close] =
                     [name + "[", "]".to_owned()].map(|text| vec![Part::Plain(text)]);
                 word = Word([open, index.0, close, word.0].concat());

@@ -189,7 +189,7 @@ impl Scanner<'_> {
         Ok(())
     }
 
-    pub(super) fn process_substitution(&mut self, word: &mut Word) -> Scanned<()> {
+    fn process_substitution(&mut self, word: &mut Word) -> Scanned<()> {
         let start = self.at;
         let kind = if self.take(2) == "<(" {
             ExpansionKind::ReadFrom

@@ -22,6 +22,21 @@ fn neutral_values(word: &str) -> Option<usize> {
     }
 }
 
+/// The glob for a regular expression that is just part of a name, such as `\.env$`.
+fn name_glob(pattern: &str) -> Option<String> {
+    let (start, pattern) = pattern
+        .strip_prefix('^')
+        .map_or(("*", pattern), |rest| ("", rest));
+    let (end, pattern) = pattern
+        .strip_suffix('$')
+        .map_or(("*", pattern), |rest| ("", rest));
+    let name = pattern.replace("\\.", ".");
+    let is_plain = name
+        .chars()
+        .all(|c| c.is_alphanumeric() || "._-".contains(c));
+    (is_plain && name.contains(char::is_alphanumeric)).then(|| format!("**/{start}{name}{end}"))
+}
+
 /// What the tests of a `find` have let through so far.
 #[derive(Default)]
 struct Filter {
@@ -154,6 +169,20 @@ impl Walker<'_> {
                         .filter(|name| self.word(name).text != "*");
                     filter.name = name.cloned().or(filter.name);
                 }
+                "-path" | "-ipath" | "-wholename" if !is_negated => {
+                    let end = rest
+                        .split_off_first()
+                        .and_then(|path| path.strip_prefix("*/"));
+                    // Here a `*` matches slashes too.
+                    let end = end.filter(|&end| end != "*").map(|end| {
+                        if end.ends_with("/*") {
+                            format!("{end}*")
+                        } else {
+                            end.to_owned()
+                        }
+                    });
+                    (filter.name, filter.is_narrowed) = (filter.name.or(end), true);
+                }
                 word => match neutral_values(word) {
                     Some(values) => rest = rest.get(values..).unwrap_or_default(),
                     None => filter.is_narrowed = true,
@@ -201,7 +230,9 @@ impl Walker<'_> {
                     EVERYTHING.to_owned()
                 }
                 Some(name) if options.has("-g --glob") => format!("**/{name}"),
-                _ => SOME.to_owned(),
+                pattern => pattern
+                    .and_then(name_glob)
+                    .unwrap_or_else(|| SOME.to_owned()),
             });
         }
         let found = self.found(id, &roots, &globs);

@@ -42,12 +42,12 @@ impl Expander<'_, '_> {
         self.is_data =
             only_shows(name) && self.walker.sink.is_none() && !simple.redirects.iter().any(to_file);
         if is_declaration(name) {
+            // Their assignments are not split, unless brace expansion makes them ordinary words.
             for word in &simple.words {
-                match word.0.first() {
-                    Some(Part::Plain(text)) if split_assignment(text).is_some() => call
-                        .words
-                        .extend(self.braced(word).iter().map(|word| self.text(word))),
-                    _ => call.words.extend(self.fields(std::slice::from_ref(word))),
+                let assigns = matches!(word.0.first(), Some(Part::Plain(text)) if split_assignment(text).is_some());
+                match assigns && self.braced(word).len() == 1 {
+                    true => call.words.push(self.text(word)),
+                    false => call.words.extend(self.fields(std::slice::from_ref(word))),
                 }
             }
         } else {

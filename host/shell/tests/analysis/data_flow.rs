@@ -168,6 +168,11 @@ fn found_files_tell_which_tree_they_lie_in() {
         ),
         ("rm $(find . -name a)", &["rm glob:./**/a"]),
         ("fd -e log . /var -x rm", &["rm glob:/var/**/*.log"]),
+        (
+            "fd -H '^\\.env' -x rm; fd 'a|b' -x rm",
+            &["rm glob:./**/.env*", "rm glob:./**/*"],
+        ),
+        ("find . -path '*/a/*' -exec rm {} +", &["rm glob:./**/a/**"]),
         ("grep -rl a src | xargs rm", &["rm glob:src/**/*"]),
         ("git ls-files -z | xargs -0 rm", &["rm glob:./**"]),
         ("ls | xargs rm", &["rm glob:*"]),
