@@ -23,3 +23,7 @@ mod install;
 mod mcp;
 mod serve;
 mod session;
+mod shell_guard;
+mod doctor;
+mod hook;
+mod install;

@@ -7,7 +7,7 @@
 //! | `rm\|delete-*` | the next operand is one of these |
 //! | `..` | always; the next term may skip operands |
 //! | `END` | no operand is left |
-//! | `-f\|--force` | one of these options is given, anywhere |
+//! | `-f\|--force` | one of these options is given, anywhere, and no later `--no-force` |
 //! | `--replicas=0` | the option is given with such a value |
 //! | `!--cached`, `!help` | no such option, or operand, is given anywhere |
 //!
@@ -61,21 +61,30 @@ pub fn operands<'a>(words: &'a [Word], args: &Args<'a>) -> impl Iterator<Item = 
     })
 }
 
+/// Whether one of the options is given, and not taken back by a later `--no-NAME`.
 fn has_option(term: &str, args: &Args) -> bool {
-    term.split('|').any(|option| {
-        // `--d*` is for the starts of long options, not for `-d`.
-        let shortest = if option.starts_with("--") && option.ends_with('*') {
-            2
-        } else {
-            1
-        };
-        let option = option.trim_start_matches('-');
-        let mut flags = args.flags.iter().filter(|flag| flag.name.len() >= shortest);
-        flags.any(|flag| match option.split_once('=') {
-            Some((name, value)) => {
-                name == flag.name && flag.value.is_some_and(|given| fits(value, given))
+    let is_one = |name: &str, value: Option<&str>| {
+        term.split('|').any(|option| {
+            // `--d*` is for the starts of long options, not for `-d`.
+            let is_too_short = name.len() == 1 && option.ends_with('*') && !option.contains('=');
+            let option = option.trim_start_matches('-');
+            match option.split_once('=') {
+                Some((wanted, values)) => {
+                    wanted == name && value.is_some_and(|it| fits(values, it))
+                }
+                None => !is_too_short && fits(option, name) && value != Some("false"),
             }
-            None => fits(option, flag.name) && flag.value != Some("false"),
         })
-    })
+    };
+    let last_word = args.flags.iter().rev().find_map(|flag| {
+        let takes_back = || {
+            flag.name
+                .strip_prefix("no-")
+                .is_some_and(|name| is_one(name, None))
+        };
+        is_one(flag.name, flag.value)
+            .then_some(true)
+            .or_else(|| takes_back().then_some(false))
+    });
+    last_word == Some(true)
 }

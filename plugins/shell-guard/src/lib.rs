@@ -6,6 +6,7 @@
 mod families;
 mod form;
 mod judge;
+mod names;
 mod origin;
 mod rules;
 mod run;

@@ -90,6 +90,9 @@ pub fn input_feeders(command: &Command) -> &[u32] {
 
 fn own_rule(command: &Command) -> Option<Rule> {
     let reads_socket = matches!(&command.stdin, Input::File(file) if is_socket(&file.text));
+    if command.program == "rev" {
+        return Some(Rule::Decoded);
+    }
     if reads_socket || listed(DOWNLOADERS, &command.program) {
         return Some(Rule::Downloaded);
     }

@@ -71,7 +71,7 @@ rules! {
         "Name the files that you mean, inside the project.";
     DeleteProject: Deny "files.delete-project",
         "Deletes the project, or everything in it",
-        "Name the files or subfolders that you mean.";
+        "Name the files or subfolders that you mean. After a `cd`, write `&&`, in case it fails.";
     DeleteRepository: Deny "files.delete-repository",
         "Destroys the project's version history",
         "Use the version control tool's own commands, or make a fresh clone in another folder.";

@@ -41,8 +41,7 @@ impl<'a> Run<'a> {
             return self.report(Rule::TooComplex);
         }
         // Where file names ignore case, as on macOS, `RM` runs `rm`.
-        let program = program.to_ascii_lowercase();
-        let program = families::usual_name(&program);
+        let program = &program.to_ascii_lowercase();
         for tool in families::tools_for(program) {
             tool.judge(&Run {
                 program,
@@ -78,6 +77,12 @@ impl<'a> Run<'a> {
         if let Some((rule, origin)) = self.scope.origins.of(feeders) {
             self.report_with(rule, &["from ", origin].concat());
         }
+    }
+
+    /// The command that is listed after this one.
+    pub fn next_command(&self) -> Option<&'a Command> {
+        let commands = &self.scope.analysis.commands;
+        commands.get(commands.element_offset(self.command)? + 1)
     }
 
     pub fn place(&self) -> &Place {

@@ -63,9 +63,17 @@ fn rule_for(statement: &[&str]) -> Option<Rule> {
                 .any(|pair| pair[0] == "DROP" && !listed(NO_DATA, pair[1]));
             drops.then_some(Rule::DropData)
         }
-        ["TRUNCATE", _, ..] => Some(Rule::WipeData),
-        ["DELETE", _, ..] => is_unbounded(statement).then_some(Rule::WipeData),
-        ["UPDATE", ..] if statement.contains(&"SET") && !statement.contains(&"JOIN") => {
+        ["TRUNCATE", "TABLE" | "ONLY", _, ..]
+        | ["TRUNCATE", _]
+        | ["TRUNCATE", _, "," | "." | "CASCADE" | "RESTART", ..] => Some(Rule::WipeData),
+        ["DELETE", _] | ["DELETE", "FROM", _, ..] | ["DELETE", _, "FROM", _, ..] => {
+            is_unbounded(statement).then_some(Rule::WipeData)
+        }
+        ["UPDATE", ..]
+            if statement.contains(&"SET")
+                && statement.contains(&"=")
+                && !statement.contains(&"JOIN") =>
+        {
             is_unbounded(statement).then_some(Rule::WipeData)
         }
         ["WITH", ..] => {

@@ -3,16 +3,17 @@
 use tenter_sdk::shell::Word;
 use tenter_sdk::shell::args::Args;
 
+use crate::names::Names;
 use crate::rules::Rule;
 use crate::run::Run;
+use crate::wildcard::listed;
 
 pub struct Tool {
-    names: &'static str,
-    /// One bit for each name, so that a look-up reads few of the names.
-    sieve: u64,
+    pub names: Names,
     valued: &'static str,
     syntax: Syntax,
     harmless: &'static str,
+    lacks: &'static str,
     forms: &'static [(&'static str, Rule)],
     check: Option<fn(&Run)>,
 }
@@ -27,11 +28,11 @@ enum Syntax {
 /// The row for the programs in `names`, which has spaces between them.
 pub const fn tool(names: &'static str) -> Tool {
     Tool {
-        names,
-        sieve: sieve(names),
+        names: Names::new(names),
         valued: "",
         syntax: Syntax::Clusters,
         harmless: "",
+        lacks: "",
         forms: &[],
         check: None,
     }
@@ -60,6 +61,11 @@ impl Tool {
         Tool { harmless, ..self }
     }
 
+    /// It goes ahead despite these: `-h`, `--dry-run` or both.
+    pub const fn lacks(self, lacks: &'static str) -> Tool {
+        Tool { lacks, ..self }
+    }
+
     /// The [forms](crate::form) that break a rule.
     pub const fn forms(self, forms: &'static [(&'static str, Rule)]) -> Tool {
         Tool { forms, ..self }
@@ -69,11 +75,6 @@ impl Tool {
     pub const fn check(self, check: fn(&Run)) -> Tool {
         let check = Some(check);
         Tool { check, ..self }
-    }
-
-    /// Whether this row is for `program`, whose [`sieve`] is `bit`.
-    pub fn is_for(&self, program: &str, bit: u64) -> bool {
-        self.sieve & bit != 0 && self.names.split(' ').any(|name| name == program)
     }
 
     pub fn parse<'a>(&self, words: &'a [Word]) -> Args<'a> {
@@ -89,8 +90,7 @@ impl Tool {
     }
 
     pub fn judge(&self, run: &Run) {
-        let is_harmless = !self.harmless.is_empty() && run.is(self.harmless);
-        if only_shows(run) || (is_harmless && !run.args.has("--no-dry-run")) {
+        if self.only_shows(run) || (!self.harmless.is_empty() && run.is(self.harmless)) {
             return;
         }
         for &(form, rule) in self.forms {
@@ -102,33 +102,15 @@ impl Tool {
             check(run);
         }
     }
-}
 
-/// Help or a dry run. A program that lacks these options refuses them, which is as harmless.
-fn only_shows(run: &Run) -> bool {
-    let dry_run = run.args.named("--dry-run --dryrun --no-dry-run").last();
-    let is_dry = dry_run.is_some_and(|flag| {
-        flag.name != "no-dry-run" && !matches!(flag.value, Some("none" | "false" | "0"))
-    });
-    // Elsewhere, `-h` often names a host. For these few it means "halt".
-    let ends_in_h = run.args.has("-h")
-        && run.words.last().is_some_and(|word| word.text == "-h")
-        && !matches!(run.program, "shutdown" | "halt" | "poweroff" | "reboot");
-    is_dry || ends_in_h || run.args.has("--help")
-}
-
-/// For each of `names`, one bit that depends on its letters.
-pub const fn sieve(names: &str) -> u64 {
-    let names = names.as_bytes();
-    let (mut bits, mut hash, mut at) = (0, 0_u32, 0);
-    while at <= names.len() {
-        if at == names.len() || names[at] == b' ' {
-            bits |= 1 << (hash % 61);
-            hash = 0;
-        } else {
-            hash = hash.wrapping_mul(31).wrapping_add(names[at] as u32);
-        }
-        at += 1;
+    /// Help or a dry run. Most programs that lack these options refuse them, which is as harmless.
+    fn only_shows(&self, run: &Run) -> bool {
+        let is_dry = run.is("--dry-run|--dryrun !--dry-run=none|--dry-run=0");
+        // With a word after it, `-h` often names a host.
+        let ends_in_h =
+            run.args.has("-h") && run.words.last().is_some_and(|word| word.text == "-h");
+        run.args.has("--help")
+            || (is_dry && !listed(self.lacks, "--dry-run"))
+            || (ends_in_h && !listed(self.lacks, "-h"))
     }
-    bits
 }

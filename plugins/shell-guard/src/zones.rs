@@ -19,7 +19,7 @@ const MACOS_TEMP: &str = "/var/folders/*/T/* /private/var/folders/*/T/*";
 const REPOSITORIES: &str = ".git .hg .jj .svn";
 /// What cannot be rebuilt in a repository's folder. Hooks, locks and caches can.
 const HISTORY: &str = "objects objects/* refs refs/heads refs/heads/* refs/tags refs/stash logs \
-    logs/* HEAD index config packed-refs modules worktrees lfs store store/* repo repo/*";
+    logs/* HEAD config packed-refs modules worktrees lfs store store/* repo repo/*";
 /// Folders that a build makes again, which may go even if it is not known where they are.
 const REBUILT: &str = "node_modules __pycache__ .pytest_cache .mypy_cache .next .turbo .venv dist \
     build target coverage";
@@ -95,6 +95,9 @@ impl Zones {
         let mut unknown = word.kind == WordKind::Unknown;
         let mut glob = word.kind != WordKind::Literal;
         if !(path.starts_with('/') || (unknown && path.starts_with(['$', '`', '~']))) {
+            if cwd.text.len() > MAX_PATH_BYTES {
+                return self.locate_unknown(run, path, 0, true);
+            }
             path = [&unix_form(&cwd.text), "/", &path].concat();
             unknown |= cwd.kind == WordKind::Unknown;
             glob |= cwd.kind != WordKind::Literal;
@@ -177,21 +180,24 @@ impl Zones {
             contents = true;
         }
         Target {
-            zone: self.zone_of(folder, glob, contents, local),
+            zone: self.zone_of(folder, glob, local),
             contents,
             path,
         }
     }
 
-    fn zone_of(&self, path: &str, glob: bool, contents: bool, local: bool) -> Zone {
+    fn zone_of(&self, path: &str, glob: bool, local: bool) -> Zone {
         let temp = (TEMP_FOLDERS.split(' ').chain([self.temp.as_str()]))
             .filter(|temp| !temp.is_empty() && *temp != "/")
-            .find(|temp| below(temp, path).is_some_and(|rest| contents || !rest.is_empty()));
+            .find(|temp| below(temp, path).is_some());
         if local && path == self.project && !covers(path, &self.home, false) {
             return Zone::Project;
         }
         if self.is_vital(path, glob) {
             return Zone::Vital;
+        }
+        if !local && listed(REBUILT, base_name(path)) {
+            return Zone::InProject;
         }
         if !local {
             return temp.map_or(Zone::Outside, |_| Zone::Temp);

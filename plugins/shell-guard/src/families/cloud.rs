@@ -1,5 +1,6 @@
 //! Clouds, hosting platforms and object stores. Most need only the reading in [`verbs`].
 
+use super::databases::statements;
 use super::deletion::check_loss;
 use super::verbs;
 use crate::rules::Rule::*;
@@ -14,7 +15,7 @@ pub static TOOLS: &[Tool] = &[
     tool("gcloud").valued("--project --account --configuration").check(|run| {
         if run.is(".. storage rm") || run.is("storage rsync --delete-unmatched-*") {
             run.report(StorageDelete);
-        } else if !run.is("help|config|auth|components|emulators") {
+        } else {
             verbs::after_service(run);
         }
     }),
@@ -53,11 +54,18 @@ pub static TOOLS: &[Tool] = &[
         databricks snow doppler stripe auth0 twilio sentry-cli datadog-ci algolia",
     )
     .check(|run| {
-        // Their `reset` and `down` are about a local database, which the migration tables cover.
-        if !run.is("db|migration|migrate reset|down") {
+        // Here, `down` takes back one migration.
+        if !run.is("migration|migrate down") {
             verbs::cloud(run);
         }
     }),
+    tool("heroku").forms(&[("pg:reset", ResetSchema)]),
+    tool("heroku gcloud fly flyctl").valued("-c --command --sql").check(|run| {
+        if run.is(".. pg:psql|execute-sql|connect") {
+            statements(run);
+        }
+    }),
+    tool("neon neonctl").forms(&[("branches reset|restore", ResetSchema)]),
     tool("aws-nuke cloud-nuke").forms(&[("", CloudDelete)]),
 ];
 
@@ -79,9 +87,9 @@ fn aws(run: &Run) {
     {
         run.report(CloudDelete);
     } else if run.is("athena|redshift-data|rds-data *") && !run.is("* delete-*") {
-        super::databases::statements(run);
-    } else if !run.is("s3|configure") {
-        verbs::after_service(run);
+        statements(run);
+    } else if !run.is("s3") {
+        verbs::straight_after_service(run);
     }
 }
 

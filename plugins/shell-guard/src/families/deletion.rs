@@ -16,6 +16,8 @@ const VALUED_TESTS: &str = "-*name -*path -*regex -*newer* -*time -*min -*type -
 pub static TOOLS: &[Tool] = &[
     tool("rm grm srm unlink")
         .harmless("--version")
+        // BSD's takes any word after the first path as another path.
+        .lacks("-h --dry-run")
         .check(|run| delete_operands(run, run.is("-r|-R|--r*"))),
     tool("rimraf del-cli").check(|run| delete_operands(run, true)),
     tool("trash trash-put").check(moved_operands),
@@ -27,6 +29,7 @@ pub static TOOLS: &[Tool] = &[
     tool("rsync")
         .valued("-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from --backup-dir --link-dest --chmod --chown --port --log-file --rsync-path --bwlimit --timeout")
         .harmless("-n|--list-only")
+        .lacks("-h")
         .check(rsync),
     tool("tar gtar").valued("-f --file -C --directory --exclude").check(|run| {
         if run.args.has("--remove-files") {
@@ -104,18 +107,30 @@ fn check_move(run: &Run, source: &Word) {
 
 /// The analysis knows what `find` hands to `-exec`, so `-delete` is put to it in that form.
 fn find(run: &Run) {
-    let is_delete = |word: &Word| word.text == "-delete";
-    let mut previous = "";
-    let action = run.words.iter().position(|word| {
-        let is_value = listed(VALUED_TESTS, previous) && !listed("-nouser -nogroup", previous);
-        previous = &word.text;
-        is_delete(word) && !is_value
-    });
-    if let Some(at) = action {
-        // Later alternatives may delete too.
-        let parts: Vec<String> = run.words[at..].split(is_delete).map(quoted).collect();
-        let tests = quoted(&run.words[..at]);
-        run.judge_text(&["find ", &tests, &parts.join("-exec rm -r {} + ")].concat());
+    if !run.words.iter().any(|word| word.text == "-delete") {
+        return;
+    }
+    let mut text = String::from("find ");
+    let (mut rest, mut deletes) = (run.words, false);
+    while let Some(word) = rest.split_off_first() {
+        let next = rest.first().map_or("", |next| &next.text);
+        match word.text.as_str() {
+            "-delete" => {
+                text.push_str("-exec rm -r {} + ");
+                deletes = true;
+            }
+            // Sparing a few names still leaves nearly everything to delete.
+            "!" | "-not" if listed("-*name -*path", next) => {
+                rest = rest.get(2..).unwrap_or_default()
+            }
+            test if listed(VALUED_TESTS, test) && !listed("-nouser -nogroup", test) => {
+                text.push_str(&quoted([word].into_iter().chain(rest.split_off_first())));
+            }
+            _ => text.push_str(&quoted([word])),
+        }
+    }
+    if deletes {
+        run.judge_text(&text);
     }
 }
 

@@ -3,17 +3,19 @@
 use crate::rules::Rule::{self, *};
 use crate::run::Run;
 use crate::tool::{Tool, tool};
+use crate::wildcard::listed;
 
 pub static TOOLS: &[Tool] = &[
     tool("mkfs mke2fs mkswap mkdosfs mkntfs mkexfatfs newfs newfs_apfs newfs_hfs newfs_msdos")
         .harmless("-V|--version")
-        .check(|run| on_device(run, DiskOverwrite)),
-    tool("blkdiscard nwipe ddrescue").check(|run| {
-        // `ddrescue` reads its first operand, and writes its second.
-        if run.program != "ddrescue" || run.is("* /dev/* !/dev/null") {
-            on_device(run, DiskOverwrite);
-        }
-    }),
+        .check(|run| {
+            // For other file systems, `-n` names the volume.
+            if !(listed("mke2fs mkfs.ext?", run.program) && run.args.has("-n")) {
+                on_device(run, DiskOverwrite);
+            }
+        }),
+    tool("blkdiscard nwipe sg_format sg_sanitize").check(|run| on_device(run, DiskOverwrite)),
+    tool("ddrescue").forms(&[("* /dev/* !/dev/null", DiskOverwrite)]),
     tool("wipefs").harmless("-n|--no-act").check(|run| {
         if run.args.has("-a --all -o --offset") {
             on_device(run, DiskOverwrite);

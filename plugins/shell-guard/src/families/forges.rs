@@ -9,7 +9,7 @@ pub static TOOLS: &[Tool] = &[
     tool("gh glab tea")
         .valued("-R --repo -X --method -f -F --field --raw-field -H --header -t --title -b --body -q --jq --visibility")
         .forms(&[
-            ("repo|repos|project delete|rm|archive|transfer", ForgeDelete),
+            ("repo|repos|project delete|rm|transfer", ForgeDelete),
             ("repo edit --visibility", ForgeDelete),
             ("repo sync --force", ForcePush),
             ("repo deploy-key delete", ForgeDelete),

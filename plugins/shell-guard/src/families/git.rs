@@ -2,13 +2,27 @@
 
 use tenter_sdk::shell::{Word, WordKind};
 
-use crate::rules::Rule::*;
+use crate::rules::Rule::{self, *};
 use crate::run::{Run, quoted};
 use crate::tool::{Tool, tool};
 use crate::wildcard::{base_name, listed};
 
 /// Branches that several people build on, where even a lease does not make forcing safe.
 const SHARED_BRANCHES: &str = "main master trunk develop production";
+
+/// How many settings are looked for in the environment.
+const MAX_SETTINGS: usize = 16;
+
+/// Settings that make a plain subcommand do what a flag would.
+const SETTINGS: &[(&str, &str, Rule)] = &[
+    (
+        "clean",
+        "clean.requireforce=f* clean.requireforce=no clean.requireforce=0",
+        Clean,
+    ),
+    ("gc", "gc.*expire*=now gc.*expire*=all", ExpireHistory),
+    ("push", "remote.*.mirror=true remote.*.push=+*", ForcePush),
+];
 
 // Git accepts any unambiguous start of a long option, hence `--ha*`.
 pub static TOOLS: &[Tool] = &[
@@ -32,16 +46,17 @@ pub static TOOLS: &[Tool] = &[
         .check(restore),
     tool("git-checkout-index").forms(&[("-f|--force -a|--all !--prefix", DiscardChanges)]),
     tool("git-read-tree").forms(&[("--reset -u !-n", DiscardChanges)]),
-    tool("git-rm").harmless("-n|--cached").check(|run| {
-        if run.args.has("-f --force") {
-            discard(run, &run.args.operands);
-        }
-    }),
-    // Without `-f` it still deletes, where `clean.requireForce` is off.
+    tool("git-rm")
+        .harmless("-n|--dry-run|--cached")
+        .check(|run| {
+            if run.is("-f|--f*") {
+                discard(run, &run.args.operands);
+            }
+        }),
     tool("git-clean")
         .valued("-e --exclude")
         .harmless("-n|--d*|-i|--interactive")
-        .forms(&[("", Clean)]),
+        .forms(&[("-f|--f*", Clean)]),
     tool("git-stash")
         .valued("-m --message")
         .forms(&[("drop|clear", DropStash)]),
@@ -53,12 +68,23 @@ pub static TOOLS: &[Tool] = &[
         // With one name, this is the usual way to name a new repository's first branch.
         ("-M|-C * *", DeleteRef),
     ]),
-    tool("git-update-ref").forms(&[("-d|--delete", DeleteRef)]),
-    tool("git-push")
+    tool("git-update-ref")
+        .forms(&[("-d|--delete", DeleteRef)])
+        .check(|run| {
+            if run
+                .command
+                .input()
+                .is_some_and(|input| listed("delete?refs/* *\ndelete?refs/*", &input.text))
+            {
+                run.report(DeleteRef);
+            }
+        }),
+    tool("git-push git-send-pack")
         .valued("-o --push-option --repo --receive-pack --exec")
         .harmless("-n|--dr*")
         .forms(&[
-            ("-f|--force|--m*", ForcePush),
+            ("-f|--force", ForcePush),
+            ("--m*", ForcePush),
             (".. +?*", ForcePush),
             ("-d|--de*|--pru*", DeleteRemoteRef),
             (".. :?*", DeleteRemoteRef),
@@ -71,9 +97,10 @@ pub static TOOLS: &[Tool] = &[
         ("migrate import|export !--no-rewrite", RewriteHistory),
         ("prune -f|--force", ExpireHistory),
     ]),
-    tool("git-reflog")
-        .harmless("-n")
-        .forms(&[("expire|delete|drop !--expire=never", ExpireHistory)]),
+    tool("git-reflog").harmless("-n").forms(&[
+        ("delete|drop", ExpireHistory),
+        ("expire --expire* !--expire=never", ExpireHistory),
+    ]),
     tool("git-gc").forms(&[("--prune=now|--prune=all", ExpireHistory)]),
     tool("git-prune")
         .harmless("-n")
@@ -85,22 +112,49 @@ fn subcommand(run: &Run) {
         return;
     };
     run.judge_as(&["git-", &name.text].concat(), words);
-    let settings = run.args.named("-c").filter_map(|flag| flag.value);
-    for (key, value) in settings.filter_map(|setting| setting.split_once('=')) {
-        if key.strip_prefix("alias.") == Some(&name.text) {
-            let start = value
-                .strip_prefix('!')
-                .map_or(["git ", value], |shell| ["", shell]);
-            run.judge_text(&[&start.concat(), " ", &quoted(words)].concat());
-        } else if listed("gc.pruneExpire gc.reflogExpire*", key)
-            && name.text == "gc"
-            && listed("now all", value)
-        {
-            run.report(ExpireHistory);
-        } else if name.text == "push" && listed("remote.*.mirror", key) && value == "true" {
-            run.report(ForcePush);
+    let globals = &run.words[..run.words.len() - words.len() - 1];
+    // Of several values for an alias, the last one counts.
+    let is_alias = |key: &str| {
+        key.split_once('.').is_some_and(|(section, alias)| {
+            section.eq_ignore_ascii_case("alias") && alias.eq_ignore_ascii_case(&name.text)
+        })
+    };
+    if let Some((_, value)) = settings(run).filter(|(key, _)| is_alias(key)).last() {
+        let start = match value.strip_prefix('!') {
+            Some(shell) => shell.to_owned(),
+            None => ["git ", &quoted(globals), value].concat(),
+        };
+        run.judge_text(&[&start, " ", &quoted(words)].concat());
+    }
+    for (key, value) in settings(run) {
+        let setting = [key, "=", value].concat().to_ascii_lowercase();
+        for &(subcommand, settings, rule) in SETTINGS {
+            let is_dry = || {
+                words
+                    .iter()
+                    .take(8)
+                    .any(|word| listed("-n* -?n --dry-run", &word.text))
+            };
+            if name.text == subcommand && listed(settings, &setting) && !is_dry() {
+                run.report(rule);
+            }
         }
     }
+}
+
+/// The keys and values that the environment and `-c` give this one run.
+fn settings<'a>(run: &'a Run) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let variables = run.command.env.iter();
+    let keys = variables
+        .clone()
+        .filter(|it| it.name.starts_with("GIT_CONFIG_KEY_"));
+    let from_environment = keys.take(MAX_SETTINGS).filter_map(move |key| {
+        let name = key.name.replace("KEY", "VALUE");
+        let value = variables.clone().find(|value| value.name == name)?;
+        Some((key.value.text.as_str(), value.value.text.as_str()))
+    });
+    let options = run.args.named("-c").filter_map(|flag| flag.value);
+    from_environment.chain(options.map(|it| it.split_once('=').unwrap_or((it, "true"))))
 }
 
 fn checkout(run: &Run) {

@@ -6,6 +6,7 @@ use crate::rules::Rule::*;
 use crate::run::Run;
 use crate::script;
 use crate::tool::{Tool, tool};
+use crate::wildcard::listed;
 
 pub static TOOLS: &[Tool] = &[
     // JavaScript
@@ -29,7 +30,12 @@ pub static TOOLS: &[Tool] = &[
     tool("payload").forms(&[("migrate:fresh|migrate:reset|migrate:refresh", ResetSchema)]),
     tool("supabase wasp encore blitz").forms(&[("db reset", ResetSchema)]),
     // A package's script is not read, but these names leave little doubt.
-    tool("npm pnpm yarn bun").forms(&[(".. db:drop|db:reset|db:wipe|db:nuke|migrate:reset|migrate:fresh", ResetSchema)]),
+    tool("npm pnpm yarn bun").lacks("--dry-run").check(|run| {
+        let script = run.args.operand(usize::from(run.is("run|run-script")));
+        if listed("db:drop db:reset db:wipe db:nuke migrate:reset migrate:fresh", script) {
+            run.report(ResetSchema);
+        }
+    }),
     // Python
     tool("manage django-admin django")
         .valued("-c --command")

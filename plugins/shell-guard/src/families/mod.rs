@@ -23,8 +23,10 @@ mod verbs;
 
 pub use system::check_fork_bomb;
 
+use crate::names::Sought;
 use crate::run::Run;
-use crate::tool::{Tool, sieve};
+use crate::tool::Tool;
+use crate::wildcard::listed;
 
 static FAMILIES: &[&[Tool]] = &[
     backups::TOOLS,
@@ -47,19 +49,21 @@ static FAMILIES: &[&[Tool]] = &[
     vcs::TOOLS,
 ];
 
-/// The rows for a program. One with no row, but named like a service's client, is judged by its verb.
+/// Tools that are known by the start of their file's name: `mkfs.ext4`, `manage.py`.
+const WITH_SUFFIX: &str = "mkfs kafka-* zk* zookeeper-* manage *-uninstall bfg jenkins-cli wp";
+
+/// The rows for a program, whose name is in lower case.
 pub fn tools_for(program: &str) -> impl Iterator<Item = &'static Tool> {
-    let bit = sieve(program);
+    let sought = Sought::new(match program.split_once('.') {
+        Some((name, suffix)) if listed("exe cmd", suffix) || listed(WITH_SUFFIX, name) => name,
+        _ => program,
+    });
     let all = FAMILIES.iter().copied().flatten();
-    let mut rows = all.filter(move |tool| tool.is_for(program, bit));
+    let mut rows = all.filter(move |tool| tool.names.has(sought));
+    // One with no row, but named like a service's client, is judged by its verb.
     let is_client = program.ends_with("ctl") || program.ends_with("-cli");
     let first = rows.next().or(is_client.then_some(&verbs::ANY_CLIENT));
     first.into_iter().chain(rows)
-}
-
-/// The name that the tables know a program by: `git` for `git.exe`, `mkfs` for `mkfs.ext4`.
-pub fn usual_name(program: &str) -> &str {
-    program.split(['.', '@']).next().unwrap_or(program)
 }
 
 /// The checks that apply whatever the program.
@@ -67,4 +71,12 @@ pub fn check_any(run: &Run) {
     overwriting::check_writes(run);
     network::check_program(run);
     interpreters::check(run);
+    // The arguments can give away a program whose name is in a variable.
+    if let ("", [first, ..]) = (run.program, run.words) {
+        if listed("-rf -fr -Rf -fR", &first.text) {
+            run.judge_as("rm", run.words);
+        } else if listed("reset push", &first.text) {
+            run.judge_as("git", run.words);
+        }
+    }
 }

@@ -50,6 +50,16 @@ pub static TOOLS: &[Tool] = &[
             run.report(WipeData);
         }
     }),
+    tool("make crontab uv").check(|run| {
+        if run
+            .words
+            .iter()
+            .any(|word| listed("- -f- /dev/stdin", &word.text))
+        {
+            run.report_origin(input_feeders(run.command));
+        }
+    }),
+    tool("uv pipx").forms(&[("run http://*.py|https://*.py", Downloaded)]),
     tool("socat").check(|run| {
         let mut addresses = run
             .args
@@ -110,7 +120,13 @@ pub fn check_program(run: &Run) {
         .redirects
         .iter()
         .any(|redirect| is_socket(&redirect.target.text));
-    if (reads_socket || opens_socket) && is_open_shell(run.command) {
+    // `exec` opens the connection for the command after it.
+    let user = if run.program == "exec" && run.words.is_empty() {
+        run.next_command()
+    } else {
+        Some(run.command)
+    };
+    if (reads_socket || opens_socket) && user.is_some_and(is_open_shell) {
         run.report(RemoteShell);
     }
 }

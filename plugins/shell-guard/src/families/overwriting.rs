@@ -1,5 +1,7 @@
 //! Writes that destroy what was there: to devices, to system files, or of nothing at all.
 
+use std::ptr;
+
 use tenter_sdk::shell::changes::Effect;
 use tenter_sdk::shell::{Output, Place, RedirectMode};
 
@@ -11,11 +13,11 @@ use crate::wildcard::listed;
 use crate::zones::{Links, Target, Zone, below};
 
 const DEVICES: &str = "sd?* hd?* vd?* xvd?* nvme* mmcblk* disk* rdisk* md* dm-* mapper/* loop?* \
-    nbd* rbd* zd?* zvol/* mtd* sr? da? da?? ada?* dasd* root mem kmem port vg*/* *-vg/*";
+    nbd* rbd* zd?* zvol/* mtd* sr? da? da?? ada?* dasd* root mem kmem port vg*/* *-vg/* $*";
 /// Files in which one wrong line can lock everyone out or stop the machine from starting.
 const CRITICAL: &str = "/etc/passwd /etc/shadow /etc/group /etc/gshadow /etc/sudoers* /etc/fstab \
     /etc/crypttab /etc/pam.d/* /etc/ssh/sshd_config* /etc/ld.so.preload /etc/crontab /boot/* \
-    /var/spool/cron/* /bin/* /sbin/* /lib/* /lib64/* /usr/bin/* /usr/sbin/* /System/*";
+    /var/spool/cron/* /bin/* /sbin/* /lib*/*.so* /usr/bin/* /usr/sbin/* /System/*";
 /// Settings that installers add to, but that nothing should replace.
 const SYSTEM_SETTINGS: &str = "/etc/hosts /etc/hostname /etc/resolv.conf /etc/profile \
     /etc/environment /etc/nsswitch.conf /etc/sysctl.conf /etc/bash.bashrc /etc/ssh/*";
@@ -57,26 +59,33 @@ pub fn is_system_file(run: &Run, path: &str) -> bool {
 
 /// Judges the files that any command writes, by redirection or as a common file tool.
 pub fn check_writes(run: &Run) {
-    let command = run.command;
-    for change in command.changes() {
-        let redirect = (command.redirects.iter()).find(|it| std::ptr::eq(&it.target, change.word));
+    let changes = run.command.changes();
+    if changes.is_empty() {
+        return;
+    }
+    let program_replaces = match run.program {
+        "tee" => !run
+            .words
+            .iter()
+            .any(|word| listed("-a* -?a --append", &word.text)),
+        program => listed("cp mv install dd curl wget sponge", program),
+    };
+    let only_empties = prints_nothing(run);
+    // The changes that redirections make come first, in their order.
+    let mut redirects = run.command.redirects.iter();
+    for change in changes {
+        let redirect = redirects.find(|redirect| ptr::eq(&redirect.target, change.word));
         let replaces = match (redirect, change.effect) {
             (Some(redirect), _) => redirect.mode == RedirectMode::Write,
             (None, Effect::Remove | Effect::Permissions) => continue,
-            (None, _) => match run.program {
-                "touch" | "mkdir" | "git" => continue,
-                "tee" => !run
-                    .words
-                    .iter()
-                    .any(|word| listed("-a* -?a --append", &word.text)),
-                program => listed("cp mv install dd curl wget sponge", program),
-            },
+            (None, _) if matches!(run.program, "touch" | "mkdir" | "git") => continue,
+            (None, _) => program_replaces,
         };
         let target = run.target_of(&change.path, change.word, Links::Followed);
         check_write(run, &target, replaces);
-        let is_output = replaces && redirect.is_some_and(|it| it.fd == 1);
+        let is_output = replaces && redirect.is_some_and(|redirect| redirect.fd == 1);
         let is_outside = target.zone == Zone::Outside && !target.path.starts_with("/dev/");
-        if is_output && is_outside && prints_nothing(run) {
+        if only_empties && is_output && is_outside {
             check_loss(run, &target, false);
         }
     }
@@ -85,7 +94,7 @@ pub fn check_writes(run: &Run) {
 fn check_write(run: &Run, target: &Target, replaces: bool) {
     let path = target.path.as_str();
     let rule = match target.zone {
-        Zone::Repository if replaces => DeleteRepository,
+        Zone::Repository if replaces || !path.ends_with("/config") => DeleteRepository,
         Zone::Outside if is_device(path) => DiskOverwrite,
         Zone::Outside if path == "/proc/sysrq-trigger" => Power,
         Zone::Outside if matches!(run.place(), Place::Container(_)) => return,
@@ -104,16 +113,10 @@ fn prints_nothing(run: &Run) -> bool {
     let mut args = command.args().iter().map(|word| word.text.as_str());
     match command.program.as_str() {
         // The redirections of a group or a loop are listed the same way, in front of its commands.
-        "" if command.words.is_empty() => {
-            let commands = &run.scope.analysis.commands;
-            let next = commands
-                .element_offset(command)
-                .and_then(|at| commands.get(at + 1));
-            next.is_none_or(|next| {
-                let has_own = next.redirects.iter().any(|redirect| redirect.fd == 1);
-                next.stdout == Output::Inherited || has_own
-            })
-        }
+        "" if command.words.is_empty() => run.next_command().is_none_or(|next| {
+            let has_own = next.redirects.iter().any(|redirect| redirect.fd == 1);
+            next.stdout == Output::Inherited || has_own
+        }),
         ":" | "true" => true,
         "echo" | "printf" => args.all(|text| matches!(text, "" | "-n")),
         "cat" => args.len() > 0 && args.all(is_filler),

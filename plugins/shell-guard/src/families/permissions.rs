@@ -9,9 +9,13 @@ use crate::tool::{Tool, tool};
 use crate::zones::{Zone, below};
 
 pub static TOOLS: &[Tool] = &[
-    tool("chmod gchmod").valued("--reference").check(chmod),
+    tool("chmod gchmod")
+        .valued("--reference")
+        .lacks("-h --dry-run")
+        .check(chmod),
     tool("chown chgrp gchown chflags")
         .valued("--reference --from")
+        .lacks("-h --dry-run")
         .check(|run| {
             let owner = usize::from(!run.args.has("--reference"));
             check_reach(run, run.args.operands.get(owner..).unwrap_or_default());
@@ -103,7 +107,7 @@ fn check_reach(run: &Run, paths: &[&Word]) {
         let rule = match target.zone {
             Zone::Vital if sweeps => PermissionsVital,
             Zone::Vital if !in_home => PermissionsSweeping,
-            Zone::Outside if sweeps => PermissionsSweeping,
+            Zone::Outside | Zone::Unknown if sweeps => PermissionsSweeping,
             Zone::Outside if !in_home && is_system_file(run, &target.path) => PermissionsSweeping,
             Zone::Project if sweeps && below(&zones.project, &target.path).is_none() => {
                 PermissionsSweeping

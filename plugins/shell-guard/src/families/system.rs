@@ -18,9 +18,11 @@ const CORE_PACKAGES: &str = "libc6 glibc systemd coreutils bash sudo apt dpkg dn
 pub static TOOLS: &[Tool] = &[
     tool("shutdown")
         .harmless("-c|-k|--show")
+        .lacks("-h")
         .forms(&[("", Power)]),
     tool("reboot halt poweroff")
         .harmless("-w|--wtmp-only")
+        .lacks("-h")
         .forms(&[("", Power)]),
     tool("init telinit").forms(&[("0|1|6|s|S", Power)]),
     tool("kexec").forms(&[("-e|--exec", Power)]),
@@ -31,6 +33,7 @@ pub static TOOLS: &[Tool] = &[
                 "reboot|poweroff|halt|kexec|soft-reboot|suspend*|hibernate|hybrid-sleep",
                 Power,
             ),
+            ("start reboot.target|poweroff.target|halt.target", Power),
             ("rescue|emergency|isolate", Services),
             ("terminate-user|kill-user", KillAll),
         ])

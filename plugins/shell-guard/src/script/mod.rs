@@ -5,20 +5,32 @@
 mod calls;
 
 mod values;
+mod whole;
 
-use calls::{Action, CALLS};
+use calls::{Action, CALLS, Call};
 use tenter_sdk::shell::interpreter::Language;
 use tenter_sdk::shell::lexer::{self, Token, Token::*};
 use values::{UNKNOWN, Values, arguments};
 
-use crate::origin::input_feeders;
+use crate::names::Sought;
+
 use crate::rules::Rule;
 use crate::run::{Run, push_escaped};
 use crate::sql;
 use crate::wildcard::listed;
 
+/// How deep code may be nested in the strings that other code evaluates.
+const MAX_DEPTH: usize = 4;
+
 /// Reports what `code` would do.
 pub fn check(run: &Run, language: Language, code: &str) {
+    check_nested(run, language, code, 0);
+}
+
+fn check_nested(run: &Run, language: Language, code: &str, depth: usize) {
+    if depth > MAX_DEPTH {
+        return run.report(Rule::TooComplex);
+    }
     let tokens = lexer::tokens(language, code);
     let applies =
         |needs: &str| needs.is_empty() || needs.split(' ').any(|word| code.contains(word));
@@ -26,13 +38,14 @@ pub fn check(run: &Run, language: Language, code: &str) {
         run,
         language,
         tokens: &tokens,
-        calls: CALLS.iter().filter(|call| applies(call.1)).collect(),
+        calls: CALLS.iter().filter(|call| applies(call.needs)).collect(),
         values: Values::default(),
         has_scratch_database: code.contains(":memory:"),
         evaluates: false,
+        depth,
     };
     script.read();
-    script.check_whole(code);
+    whole::check(run, code, &tokens, script.evaluates);
 }
 
 struct Script<'a> {
@@ -40,11 +53,12 @@ struct Script<'a> {
     language: Language,
     tokens: &'a [Token<'a>],
     /// The rows of [`CALLS`] that can apply to it.
-    calls: Vec<&'static (&'static str, &'static str, Action)>,
+    calls: Vec<&'static Call>,
     values: Values<'a>,
     has_scratch_database: bool,
     /// It runs code that is not written out in it.
     evaluates: bool,
+    depth: usize,
 }
 
 impl Script<'_> {
@@ -53,6 +67,7 @@ impl Script<'_> {
         for at in 0..tokens.len() {
             match tokens[at..] {
                 [Name(_), Sign(b'='), Sign(b'=' | b'~' | b'>'), ..] => {}
+                [Sign(b'('), Name("eval"), Sign(b')'), ..] => self.evaluates = true,
                 // After an opening bracket or a comma, it is a keyword argument.
                 [Name(name), Sign(b'='), ref rest @ ..]
                     if !matches!(tokens[..at], [.., Sign(b'(' | b',')]) =>
@@ -76,7 +91,7 @@ impl Script<'_> {
                     ..,
                 ]
                 | [Sign(b'|'), Text(text), ..]
-                    if self.language == Language::Awk =>
+                    if self.language == Language::Awk && !tokens[..at].ends_with(&[Sign(b'|')]) =>
                 {
                     self.run_shell(text)
                 }
@@ -98,17 +113,24 @@ impl Script<'_> {
     }
 
     fn call(&mut self, name: &str, before: &[Token], rest: &[Token]) {
-        let is_method = before.last() == Some(&Sign(b'.'));
+        let object = match before {
+            [.., Name(object), Sign(b'.')] => object,
+            _ => "",
+        };
+        // Most things have a method of one of these names.
+        if matches!(name, "run" | "call") && !matches!(object, "" | "subprocess" | "sp" | "Deno") {
+            return;
+        }
         let on_whole_model = match name {
             "delete" => before.ends_with(&[Name("all"), Sign(b'('), Sign(b')'), Sign(b'.')]),
-            "delete_all" | "destroy_all" => matches!(before, [.., Name(_), Sign(b'.')]),
+            "delete_all" | "destroy_all" => !object.is_empty(),
             _ => false,
         };
         if on_whole_model {
             return self.run.report_with(Rule::WipeData, name);
         }
         let native_exec = name == "exec"
-            && !is_method
+            && matches!(object, "" | "Kernel" | "Process")
             && matches!(
                 self.language,
                 Language::Ruby | Language::Perl | Language::Php
@@ -116,10 +138,11 @@ impl Script<'_> {
         if native_exec {
             return self.act(Action::Runs, name, before, rest);
         }
+        let sought = Sought::new(name);
         for index in 0..self.calls.len() {
-            let &(names, _, action) = self.calls[index];
-            if names.split(' ').any(|known| known == name) {
-                self.act(action, name, before, rest);
+            let call = self.calls[index];
+            if call.names.has(sought) {
+                self.act(call.action, name, before, rest);
             }
         }
     }
@@ -181,9 +204,9 @@ impl Script<'_> {
         }
     }
 
-    /// Code in a string needs ever more escapes as it nests, which bounds the depth.
     fn run_inner(&self, code: &str) {
-        check(self.run, self.language, &self.values.value(&[Text(code)]));
+        let code = self.values.value(&[Text(code)]);
+        check_nested(self.run, self.language, &code, self.depth + 1);
     }
 
     /// One string is shell text. Several, or a list, are a program and its arguments.
@@ -225,44 +248,6 @@ impl Script<'_> {
         // Scripts write many files, and those that matter are named from the root or the home.
         if !command.starts_with("tee") || words.starts_with(['/', '~']) || words.contains("HOME") {
             self.run.judge_text(&[command, " ", &words].concat());
-        }
-    }
-
-    /// What shows only in the script as a whole.
-    fn check_whole(&self, code: &str) {
-        let names = |list: &str| {
-            self.tokens.iter().any(
-                |token| matches!(token, Name(name) if list.split(' ').any(|known| known == *name)),
-            )
-        };
-        if self.evaluates {
-            let opens_address = names("file_get_contents open") && code.contains("http");
-            if names(calls::FETCHES) || opens_address {
-                self.run.report(Rule::Downloaded);
-            } else if names(calls::DECODES) || code.contains("base64") {
-                self.run.report(Rule::Decoded);
-            } else if names(calls::READS_INPUT)
-                || code.contains("readFileSync(0")
-                || code.contains("<>")
-            {
-                self.run.report_origin(input_feeders(self.run.command));
-            }
-        }
-        let is_shell = |token: &Token| matches!(token, Text(text) if listed("sh bash /bin/sh /bin/bash */bin/*sh?-i* *sh?-i*", text) && text.len() < 64);
-        let joins_streams = || names("dup2 fileno pipe STDIN to_i fsockopen");
-        if self.tokens.iter().any(is_shell) && names(calls::CONNECTS) && joins_streams() {
-            self.run.report(Rule::RemoteShell);
-        }
-        let forks_for_ever = self
-            .tokens
-            .windows(3)
-            .any(|three| three == [Name("fork"), Name("while"), Name("fork")])
-            || (self.tokens.len() < 24
-                && names("fork")
-                && names("while loop")
-                && !names("wait waitpid exit break"));
-        if forks_for_ever {
-            self.run.report(Rule::ForkBomb);
         }
     }
 }

@@ -62,6 +62,12 @@ impl<'a> Values<'a> {
                     "$HOME".to_owned()
                 }
                 Text(_) if is_variable_of_environment(&expression[..at]) => UNKNOWN.to_owned(),
+                Text(text)
+                    if let [Sign(b'%'), filling @ ..]
+                    | [Sign(b'.'), Name("format"), filling @ ..] = &expression[at + 1..] =>
+                {
+                    return value + &self.fill(text, filling);
+                }
                 Text(text) => self.string(text, at > 0 && expression[at - 1] == Name("f")),
                 Name(name) if self.0.contains_key(name) => {
                     self.0[name].last().cloned().unwrap_or_default()
@@ -98,6 +104,19 @@ impl<'a> Values<'a> {
         } else {
             value
         }
+    }
+
+    /// Python's `template % filling` and `template.format(filling)`
+    fn fill(&self, template: &str, filling: &[Token]) -> String {
+        let items = self.items(filling);
+        let mut items = items.iter().map(String::as_str);
+        let template = self.string(template, false).replace("{}", "%s");
+        let mut pieces = template.split("%s");
+        let mut value = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            value.extend([items.next().unwrap_or(UNKNOWN), piece]);
+        }
+        value
     }
 
     /// A string's text, without its escapes, and with its `${...}`, `#{...}` or `{...}` filled in.

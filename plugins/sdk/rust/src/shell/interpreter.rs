@@ -55,8 +55,8 @@ const INTERPRETERS: &[(&[&str], Language, &str, &str)] = &[
     (&["ruby", "jruby"], Language::Ruby, "-e", "-e -r -I -C -F"),
     (&["perl"], Language::Perl, "-e -E", "-e -E -I -M -m -F"),
     (&["php"], Language::Php, "-r", "-r -d -c -S -t"),
-    (&["awk", "gawk", "mawk", "nawk"], Language::Awk, "-e", "-e -F -v -f -i"),
-    (&["lua", "luajit", "Rscript", "R", "julia", "osascript", "groovy", "elixir"], Language::Other,
+    (&["awk", "gawk", "mawk", "nawk"], Language::Awk, "-e --source", "-e --source -F -v -f -i"),
+    (&["lua", "luajit", "Rscript", "R", "julia", "osascript", "groovy", "elixir", "tclsh"], Language::Other,
         "-e -E --eval", "-e -E --eval -l"),
 ];
 
@@ -72,6 +72,14 @@ impl Command {
         });
         words = &words[usize::from(subcommand.is_some())..];
         let (options, mut arguments) = Args::leading(words, valued);
+        let only_looks = match language {
+            Language::JavaScript => "--version --help -v --check",
+            Language::Php => "--version --help -v -l",
+            _ => "--version --help -V",
+        };
+        if options.has(only_looks) {
+            return None;
+        }
         let mut given = options.named(inline).filter(|flag| flag.value.is_some());
         let operand_is_code = match language {
             Language::Awk => !options.has("-f"),
@@ -98,15 +106,13 @@ impl Command {
                 )
             }
             None if language == Language::Awk && !operand_is_code => {
-                Source::File(options.named("-f").next()?.word)
+                file_or_input(options.named("-f").next()?.word)
             }
             None if language == Language::Php && options.separator.is_some() => Source::Input,
             None => match arguments.split_off_first() {
                 Some(code) if operand_is_code => Source::Inline(vec![(&code.text, code)]),
-                Some(file) if !matches!(file.text.as_str(), "-" | "/dev/stdin" | "/dev/fd/0") => {
-                    Source::File(file)
-                }
-                _ => Source::Input,
+                Some(file) => file_or_input(file),
+                None => Source::Input,
             },
         };
         Some(Interpreter {
@@ -131,5 +137,12 @@ impl Command {
         let mut written = self.written_files.iter();
         let found = written.find(|found| found.path.rsplit('/').next() == name)?;
         Some(&found.content)
+    }
+}
+
+fn file_or_input(file: &Word) -> Source<'_> {
+    match file.text.as_str() {
+        "-" | "/dev/stdin" | "/dev/fd/0" => Source::Input,
+        _ => Source::File(file),
     }
 }

@@ -63,7 +63,7 @@ fn next<'a>(language: Language, code: &'a str, last: Option<Token>) -> (usize, O
         ([b'%', b'x', open, ..], Ruby) | ([b'q', b'x', open, ..], Perl) if is_delimiter(*open) => {
             delimited(code, 2, Token::Shell)
         }
-        ([b'%', b'q' | b'Q', open, ..], Ruby) | ([b'q', b'q', open, ..], Perl)
+        ([b'%', b'q' | b'Q' | b'w', open, ..], Ruby) | ([b'q', b'q' | b'w', open, ..], Perl)
             if is_delimiter(*open) =>
         {
             delimited(code, 2, Token::Text)
@@ -72,9 +72,14 @@ fn next<'a>(language: Language, code: &'a str, last: Option<Token>) -> (usize, O
             delimited(code, 1, Token::Text)
         }
         // Both halves of `s/old/new/` are text.
-        ([b's', open @ (b'/' | b'|' | b'#' | b'!' | b'~' | b'{'), ..], Perl)
-            if last != Some(Token::Sign(b'$')) =>
-        {
+        (
+            [
+                b's',
+                open @ (b'/' | b'|' | b'#' | b'!' | b'~' | b',' | b'@' | b'{'),
+                ..,
+            ],
+            Perl,
+        ) if last != Some(Token::Sign(b'$')) => {
             let (old, _) = delimited(code, 1, Token::Text);
             let from = if *open == b'{' { old } else { old - 1 };
             match code.as_bytes().get(from) == Some(open) {
