@@ -135,7 +135,7 @@ pub fn quoted<'a>(words: impl IntoIterator<Item = &'a Word>) -> String {
     text
 }
 
-/// Adds `piece` to shell text so that it stays one word. Only the signs in `live` keep their meaning.
+/// Adds `piece` to shell text as part of one word. Only the signs in `live` keep their meaning.
 pub fn push_escaped(text: &mut String, piece: &str, live: &str) {
     for letter in piece.chars() {
         match letter {

@@ -9,22 +9,34 @@ use crate::tool::{Tool, tool};
 
 pub static TOOLS: &[Tool] = &[
     tool("aws")
-        .valued("--profile --region --output --endpoint-url --query --exclude --include --query-string --sql --acl --cache-control --storage-class")
+        .valued(
+            "--profile --region --output --endpoint-url --query --exclude --include \
+            --query-string --sql --acl --cache-control --storage-class",
+        )
         .harmless("--generate-cli-skeleton")
         .check(aws),
-    tool("gcloud").valued("--project --account --configuration").check(|run| {
-        if run.is(".. storage rm") || run.is("storage rsync --delete-unmatched-*") {
-            run.report(StorageDelete);
-        } else {
-            verbs::after_service(run);
-        }
-    }),
+    tool("gcloud")
+        .valued("--project --account --configuration")
+        .check(|run| {
+            if run.is(".. storage rm") || run.is("storage rsync --delete-unmatched-*") {
+                run.report(StorageDelete);
+            } else {
+                verbs::after_service(run);
+            }
+        }),
     tool("gsutil").valued("-o -h -u -i").forms(&[
         ("rm|rb|del|delete|remove", StorageDelete),
         ("rsync -d !-n", StorageDelete),
     ]),
-    tool("az").harmless("--what-if").valued("--mode").forms(&[("deployment .. create --mode=?omplete", InfraUnreviewed)]).check(verbs::cloud),
-    tool("azcopy").forms(&[("remove|rm", StorageDelete), ("sync --delete-destination", StorageDelete)]),
+    tool("az")
+        .harmless("--what-if")
+        .valued("--mode")
+        .forms(&[("deployment .. create --mode=?omplete", InfraUnreviewed)])
+        .check(verbs::cloud),
+    tool("azcopy").forms(&[
+        ("remove|rm", StorageDelete),
+        ("sync --delete-destination", StorageDelete),
+    ]),
     tool("bq").forms(&[("rm|truncate", DropData)]),
     tool("cbt").whole_options().forms(&[("delete*", DropData)]),
     tool("s3cmd s4cmd s5cmd mcli ossutil b2").forms(&[
@@ -32,8 +44,17 @@ pub static TOOLS: &[Tool] = &[
         ("bucket|file delete", StorageDelete),
         ("sync|mirror --delete*|--remove", StorageDelete),
     ]),
-    tool("mc").forms(&[("rb|rm *", StorageDelete), ("mirror --remove", StorageDelete)]),
-    tool("rclone").valued("--config --exclude --include --filter --filter-from --exclude-from --transfers --checkers --min-age --max-age --bwlimit --log-file --log-level --backup-dir").harmless("-n").check(rclone),
+    tool("mc").forms(&[
+        ("rb|rm *", StorageDelete),
+        ("mirror --remove", StorageDelete),
+    ]),
+    tool("rclone")
+        .valued(
+            "--config --exclude --include --filter --filter-from --exclude-from --transfers \
+            --checkers --min-age --max-age --bwlimit --log-file --log-level --backup-dir",
+        )
+        .harmless("-n")
+        .check(rclone),
     tool("hdfs hadoop").whole_options().forms(&[
         ("dfs|fs -rm|-rmr|-expunge", StorageDelete),
         ("namenode -format", StorageDelete),
@@ -60,11 +81,13 @@ pub static TOOLS: &[Tool] = &[
         }
     }),
     tool("heroku").forms(&[("pg:reset", ResetSchema)]),
-    tool("heroku gcloud fly flyctl").valued("-c --command --sql").check(|run| {
-        if run.is(".. pg:psql|execute-sql|connect") {
-            statements(run);
-        }
-    }),
+    tool("heroku gcloud fly flyctl")
+        .valued("-c --command --sql")
+        .check(|run| {
+            if run.is(".. pg:psql|execute-sql|connect") {
+                statements(run);
+            }
+        }),
     tool("neon neonctl").forms(&[("branches reset|restore", ResetSchema)]),
     tool("aws-nuke cloud-nuke").forms(&[("", CloudDelete)]),
 ];

@@ -11,7 +11,10 @@ const WHOLE_MACHINE: &str = "/ /etc /root /boot /usr /home";
 pub static TOOLS: &[Tool] = &[
     tool("docker podman nerdctl finch")
         .leading_options()
-        .valued("-H --host -c --context --config -l --log-level --tlscacert --tlscert --tlskey -n --namespace --connection --url")
+        .valued(
+            "-H --host -c --context --config -l --log-level --tlscacert --tlscert --tlskey -n \
+            --namespace --connection --url",
+        )
         .check(subcommand),
     tool("docker-volume").forms(&[("rm|remove|prune", Volumes)]),
     tool("docker-system").forms(&[
@@ -19,30 +22,39 @@ pub static TOOLS: &[Tool] = &[
         ("prune --volumes", Volumes),
         ("reset", Volumes),
     ]),
-    tool("docker-container docker-pod").leading_options().forms(&[("prune", Prune)]).check(subcommand),
+    tool("docker-container docker-pod")
+        .leading_options()
+        .forms(&[("prune", Prune)])
+        .check(subcommand),
     // Without `--all`, only images that have lost their name go.
-    tool("docker-image").forms(&[("prune -a|--all", Prune)]).check(|run| {
-        if run.is("rm|remove") {
-            removal(run);
-        }
-    }),
+    tool("docker-image")
+        .forms(&[("prune -a|--all", Prune)])
+        .check(|run| {
+            if run.is("rm|remove") {
+                removal(run);
+            }
+        }),
     tool("docker-network").forms(&[("prune", Prune)]),
     tool("docker-rm docker-rmi docker-remove docker-kill").check(removal),
-    tool("docker-run docker-create").valued("-v --volume --mount").check(mounts),
+    tool("docker-run docker-create")
+        .valued("-v --volume --mount")
+        .check(mounts),
     tool("docker-compose podman-compose")
         .valued("-p --project-name --profile --env-file --rmi")
-        .forms(&[
-            ("down|rm -v|--volumes", Volumes),
-            ("down --rmi=all", Prune),
-        ]),
-    tool("docker-stack docker-service docker-secret docker-node").forms(&[("rm|remove|down", ClusterDelete)]),
+        .forms(&[("down|rm -v|--volumes", Volumes), ("down --rmi=all", Prune)]),
+    tool("docker-stack docker-service docker-secret docker-node")
+        .forms(&[("rm|remove|down", ClusterDelete)]),
     tool("docker-swarm").forms(&[("leave -f|--force", ClusterDelete)]),
     tool("docker-machine").forms(&[("rm|reset", DeleteMachine)]),
     tool("buildah crictl").forms(&[("rm|rmi|rmp -a|--all|--prune", Prune)]),
     tool("vagrant").forms(&[("destroy", DeleteMachine)]),
-    tool("virsh").forms(&[("destroy|undefine|vol-delete|vol-wipe|pool-delete|snapshot-delete", DeleteMachine)]),
+    tool("virsh").forms(&[(
+        "destroy|undefine|vol-delete|vol-wipe|pool-delete|snapshot-delete",
+        DeleteMachine,
+    )]),
     tool("vboxmanage").forms(&[("unregistervm|closemedium --delete*", DeleteMachine)]),
-    tool("lxc incus multipass limactl colima orb orbctl tart").forms(&[("delete|rm|purge|factory-reset", DeleteMachine)]),
+    tool("lxc incus multipass limactl colima orb orbctl tart")
+        .forms(&[("delete|rm|purge|factory-reset", DeleteMachine)]),
     tool("qm pct").forms(&[("destroy", DeleteMachine)]),
     tool("wsl").forms(&[("--unregister", DeleteMachine)]),
 ];

@@ -21,21 +21,29 @@ pub static TOOLS: &[Tool] = &[
         .check(|run| delete_operands(run, run.is("-r|-R|--r*"))),
     tool("rimraf del-cli").check(|run| delete_operands(run, true)),
     tool("trash trash-put").check(moved_operands),
-    tool("mv gmv").valued("-t --target-directory -S --suffix").check(mv),
+    tool("mv gmv")
+        .valued("-t --target-directory -S --suffix")
+        .check(mv),
     tool("find gfind bfs").leading_options().check(find),
     tool("shred gshred wipe scrub")
         .valued("-n --iterations -s --size --random-source")
         .check(shred),
     tool("rsync")
-        .valued("-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from --backup-dir --link-dest --chmod --chown --port --log-file --rsync-path --bwlimit --timeout")
+        .valued(
+            "-e --rsh -f --filter --exclude --include --exclude-from --include-from \
+            --files-from --backup-dir --link-dest --chmod --chown --port --log-file \
+            --rsync-path --bwlimit --timeout",
+        )
         .harmless("-n|--list-only")
         .lacks("-h")
         .check(rsync),
-    tool("tar gtar").valued("-f --file -C --directory --exclude").check(|run| {
-        if run.args.has("--remove-files") {
-            moved_operands(run);
-        }
-    }),
+    tool("tar gtar")
+        .valued("-f --file -C --directory --exclude")
+        .check(|run| {
+            if run.args.has("--remove-files") {
+                moved_operands(run);
+            }
+        }),
 ];
 
 /// Reports the loss of `target`. `trees` says whether the program goes into folders.

@@ -7,23 +7,38 @@ use crate::wildcard::listed;
 
 pub static TOOLS: &[Tool] = &[
     tool("gh glab tea")
-        .valued("-R --repo -X --method -f -F --field --raw-field -H --header -t --title -b --body -q --jq --visibility")
+        .valued(
+            "-R --repo -X --method -f -F --field --raw-field -H --header -t --title -b --body \
+            -q --jq --visibility",
+        )
         .forms(&[
             ("repo|repos|project delete|rm|transfer", ForgeDelete),
             ("repo edit --visibility", ForgeDelete),
             ("repo sync --force", ForcePush),
             ("repo deploy-key delete", ForgeDelete),
             ("release|releases delete|delete-asset|rm", ForgeDelete),
-            ("issue|gist|mr|run|ci|label|codespace|schedule|milestone delete", ForgeDelete),
-            ("secret|variable|ssh-key|gpg-key|deploy-key delete|remove|rm", ForgeDelete),
+            (
+                "issue|gist|mr|run|ci|label|codespace|schedule|milestone delete",
+                ForgeDelete,
+            ),
+            (
+                "secret|variable|ssh-key|gpg-key|deploy-key delete|remove|rm",
+                ForgeDelete,
+            ),
             ("cache delete -a|--all", ForgeDelete),
         ])
         .check(api),
     tool("git-delete").forms(&[("*", ForgeDelete)]),
     tool("gitlab-rails").check(super::migrations::runner),
-    tool("gitlab-rake").forms(&[(".. gitlab:backup:restore|gitlab:setup|db:drop|db:reset", ResetSchema)]),
+    tool("gitlab-rake").forms(&[(
+        ".. gitlab:backup:restore|gitlab:setup|db:drop|db:reset",
+        ResetSchema,
+    )]),
     tool("gitlab-runner").forms(&[("unregister", ForgeDelete)]),
-    tool("circleci").forms(&[("context|orb|namespace|pipeline delete|remove-secret", ForgeDelete)]),
+    tool("circleci").forms(&[(
+        "context|orb|namespace|pipeline delete|remove-secret",
+        ForgeDelete,
+    )]),
     tool("jenkins-cli").forms(&[(".. delete-*|clear-queue", ForgeDelete)]),
     tool("npm pnpm yarn vsce").forms(&[("unpublish", Unpublish)]),
     tool("cargo gem poetry").forms(&[("yank !--undo", Unpublish)]),

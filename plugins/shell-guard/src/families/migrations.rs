@@ -16,14 +16,18 @@ pub static TOOLS: &[Tool] = &[
     ]),
     tool("drizzle-kit").forms(&[("drop", ResetSchema), ("push* --force", ResetSchema)]),
     tool("sequelize sequelize-cli").forms(&[("db:drop", DropData), ("db:*:undo:all", ResetSchema)]),
-    tool("typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm").forms(&[("schema:drop", DropData)]),
+    tool("typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm")
+        .forms(&[("schema:drop", DropData)]),
     tool("knex").forms(&[("migrate:rollback --all", ResetSchema)]),
     tool("mikro-orm mikro-orm-esm").forms(&[
         ("schema:drop|schema:fresh -r|--run", DropData),
         ("migration:fresh", ResetSchema),
     ]),
     tool("ace adonis").forms(&[
-        ("migration:fresh|migration:reset|migration:refresh", ResetSchema),
+        (
+            "migration:fresh|migration:reset|migration:refresh",
+            ResetSchema,
+        ),
         ("db:wipe|db:truncate", WipeData),
     ]),
     tool("db-migrate graphile-migrate").forms(&[("reset", ResetSchema), ("db:drop", DropData)]),
@@ -32,7 +36,10 @@ pub static TOOLS: &[Tool] = &[
     // A package's script is not read, but these names leave little doubt.
     tool("npm pnpm yarn bun").lacks("--dry-run").check(|run| {
         let script = run.args.operand(usize::from(run.is("run|run-script")));
-        if listed("db:drop db:reset db:wipe db:nuke migrate:reset migrate:fresh", script) {
+        if listed(
+            "db:drop db:reset db:wipe db:nuke migrate:reset migrate:fresh",
+            script,
+        ) {
             run.report(ResetSchema);
         }
     }),
@@ -48,61 +55,96 @@ pub static TOOLS: &[Tool] = &[
             if run.is("dbshell") {
                 super::databases::statements(run);
             } else if run.is("shell*") {
-                run.statements().for_each(|code| script::check(run, Language::Python, code));
+                run.statements()
+                    .for_each(|code| script::check(run, Language::Python, code));
             }
         }),
-    tool("alembic").harmless("--sql").forms(&[("downgrade base", ResetSchema)]),
+    tool("alembic")
+        .harmless("--sql")
+        .forms(&[("downgrade base", ResetSchema)]),
     tool("flask").forms(&[("db downgrade base", ResetSchema)]),
     tool("airflow").forms(&[("db reset|clean", ResetSchema)]),
     // Ruby
     tool("rails rake hanami")
         .forms(&[
-            (".. db:drop|db:drop:*|db:purge|db:purge:* !RAILS_ENV=test", DropData),
-            (".. db:reset|db:reset:*|db:migrate:reset|db:schema:load*|db:structure:load !RAILS_ENV=test", ResetSchema),
-            (".. db:truncate_all|db:seed:replant !RAILS_ENV=test", WipeData),
+            (
+                ".. db:drop|db:drop:*|db:purge|db:purge:* !RAILS_ENV=test",
+                DropData,
+            ),
+            (".. db:reset*|db:migrate:reset !RAILS_ENV=test", ResetSchema),
+            (
+                ".. db:schema:load*|db:structure:load !RAILS_ENV=test",
+                ResetSchema,
+            ),
+            (
+                ".. db:truncate_all|db:seed:replant !RAILS_ENV=test",
+                WipeData,
+            ),
             ("db:migrate .. VERSION=0", ResetSchema),
             ("db drop", DropData),
         ])
         .check(runner),
     // PHP
     tool("artisan sail").harmless("--pretend").forms(&[
-        (".. migrate:fresh|migrate:reset|migrate:refresh", ResetSchema),
+        (
+            ".. migrate:fresh|migrate:reset|migrate:refresh",
+            ResetSchema,
+        ),
         (".. db:wipe", WipeData),
     ]),
-    tool("console symfony doctrine").harmless("--dump-sql").forms(&[
-        (".. d*:d*:d*|d*:s*:drop|orm:schema-tool:drop", DropData),
-        (".. d*:f*:l* !--append", WipeData),
-        (".. d*:m*:m* first|0", ResetSchema),
-    ]),
+    tool("console symfony doctrine")
+        .harmless("--dump-sql")
+        .forms(&[
+            (".. d*:d*:d*|d*:s*:drop|orm:schema-tool:drop", DropData),
+            (".. d*:f*:l* !--append", WipeData),
+            (".. d*:m*:m* first|0", ResetSchema),
+        ]),
     tool("wp")
-        .forms(&[("db drop|reset|clean", DropData), ("site empty|delete", WipeData)])
+        .forms(&[
+            ("db drop|reset|clean", DropData),
+            ("site empty|delete", WipeData),
+        ])
         .check(super::databases::statements),
     tool("drush").forms(&[("sql-drop|sql:drop|site-install|site:install|si", DropData)]),
-    tool("phinx").valued("-t --target").forms(&[("rollback -t=0|--target=0", ResetSchema)]),
+    tool("phinx")
+        .valued("-t --target")
+        .forms(&[("rollback -t=0|--target=0", ResetSchema)]),
     // Elixir, .NET, the JVM, Rust and Go
     tool("mix").forms(&[
         (".. ecto.drop", DropData),
         (".. ecto.reset|ash.reset", ResetSchema),
         ("ecto.rollback --all", ResetSchema),
     ]),
-    tool("dotnet dotnet-ef").forms(&[(".. database drop", DropData), (".. database update 0", ResetSchema)]),
-    tool("flyway").whole_options().forms(&[(".. clean", DropData)]),
+    tool("dotnet dotnet-ef").forms(&[
+        (".. database drop", DropData),
+        (".. database update 0", ResetSchema),
+    ]),
+    tool("flyway")
+        .whole_options()
+        .forms(&[(".. clean", DropData)]),
     tool("liquibase").forms(&[("dropAll|drop-all", DropData)]),
-    tool("mvn mvnw gradle gradlew").forms(&[(".. flyway:clean|*flywayClean|liquibase:dropAll|dropAll", DropData)]),
+    tool("mvn mvnw gradle gradlew").forms(&[(
+        ".. flyway:clean|*flywayClean|liquibase:dropAll|dropAll",
+        DropData,
+    )]),
     tool("diesel sqlx cargo").forms(&[
         (".. database|db drop|reset !test|run|add", DropData),
         ("migration revert|redo -a|--all", ResetSchema),
     ]),
     tool("sea-orm-cli").forms(&[("migrate fresh|refresh|reset", ResetSchema)]),
-    tool("migrate").whole_options().forms(&[
-        ("drop", DropData),
-        ("down END", ResetSchema),
-    ]),
-    tool("goose").whole_options().forms(&[(".. reset END", ResetSchema), (".. down-to 0", ResetSchema)]),
+    tool("migrate")
+        .whole_options()
+        .forms(&[("drop", DropData), ("down END", ResetSchema)]),
+    tool("goose")
+        .whole_options()
+        .forms(&[(".. reset END", ResetSchema), (".. down-to 0", ResetSchema)]),
     tool("dbmate soda").forms(&[("drop|reset", DropData)]),
     tool("atlas").forms(&[("schema clean", DropData)]),
     tool("sqitch").forms(&[("revert END !--to*", ResetSchema)]),
-    tool("hasura").forms(&[("metadata clear", ResetSchema), ("migrate apply --down .. all", ResetSchema)]),
+    tool("hasura").forms(&[
+        ("metadata clear", ResetSchema),
+        ("migrate apply --down .. all", ResetSchema),
+    ]),
 ];
 
 /// `rails runner CODE`

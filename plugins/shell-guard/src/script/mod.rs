@@ -174,7 +174,10 @@ impl Script<'_> {
                 _ => {}
             },
             Action::ChangesMode => {
-                let is_open = |argument: &&[Token]| matches!(argument, [Name(mode) | Text(mode)] if listed("*777 *666", mode));
+                let is_open = |argument: &&[Token]| match argument {
+                    [Name(mode) | Text(mode)] => listed("*777 *666", mode),
+                    _ => false,
+                };
                 if arguments.iter().any(is_open) {
                     let path = arguments.iter().find(|argument| !is_open(argument));
                     self.on_paths("chmod 777", path.copied().unwrap_or(receiver(before)));
