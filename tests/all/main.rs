@@ -18,12 +18,7 @@ mod operating;
 mod reload;
 #[cfg(unix)]
 mod sandbox;
-mod doctor;
-mod install;
 mod mcp;
 mod serve;
 mod session;
 mod shell_guard;
-mod doctor;
-mod hook;
-mod install;
