@@ -7,13 +7,17 @@ STATIC := $(if $(filter Linux,$(shell uname)),-C target-feature=+crt-static)
 RUST_EXAMPLES := no-sudo-rust inventory no-console-log
 ARCHIVE = tenter-$(shell dist/tenter --version | cut -d' ' -f2)-$(shell rustc --print host-tuple)
 
-.PHONY: demo test bench lint dist build wasm-target
+.PHONY: demo test test-agents bench lint dist build wasm-target
 
 demo: build ## One scripted session in a scratch project; needs no key
 	examples/demo/run dist
 
 test: wasm-target ## Every test that needs no other agent
 	$(CARGO) test --release
+
+test-agents: build ## The real Claude Code, Codex and Gemini CLIs and the official MCP client, offline; needs npm
+	$(CARGO) build $(GUEST) --package test-guests --example puppet
+	tests/agents/run dist/tenter
 
 bench: build ## Times each path; ONLY="dispatch hook" picks groups
 	$(CARGO) bench --profile release --bench bench -- $(ONLY)
@@ -22,6 +26,7 @@ lint: wasm-target
 	$(CARGO) fmt --check
 	$(CARGO) clippy --release --all-targets -- -D warnings
 	$(CARGO) clippy $(GUEST) --workspace --lib --examples $(addprefix --exclude=,$(HOST_CRATES)) -- -D warnings
+	cd tests/agents && npx --yes @biomejs/biome@2.6.12 ci .
 HOST_CRATES = $(shell sed -n '2s/^name = "\(.*\)"/\1/p' -s host/*/Cargo.toml)
 
 dist: build ## dist/tenter, the Rust examples and an archive

@@ -11,6 +11,7 @@
 mod harness;
 
 mod dispatch;
+mod serve;
 mod shell;
 mod timing;
 
@@ -18,6 +19,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("dispatch", dispatch::fresh_calls),
     ("reload", dispatch::dropped_plugins),
     ("shell", shell::analyses),
+    ("serve", serve::load),
 ];
 
 fn main() {
