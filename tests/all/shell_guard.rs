@@ -67,3 +67,30 @@ fn a_huge_command_is_read_to_its_end_and_gets_a_short_answer() {
     let refusal = refusal(&scratch, &many(|n| format!("rm /srv/{n}\n")));
     assert!(refusal.contains("(files.delete-outside)") && refusal.len() < 1_000);
 }
+
+#[test]
+fn no_garbled_code_or_arguments_make_it_fail() {
+    const PROGRAMS: &str = "python3 -c,node -e,perl -e,ruby -e,php -r,awk,psql -c,pwsh -c,git,\
+        git -c,rm -r,find,chmod,docker run -v,aws,rsync --delete,dd,redis-cli";
+    const PIECES: &str = "' \" ` ''' \\ ( ) [ ] { } ${ $ # // /* / s/ qx %x % = . , ; : - -- * ~ \n \
+        é 漢 f a system( rmtree( exec( .format( open( in with as DROP DELETE WHERE of= -delete C:";
+    let mut random = fastrand::Rng::with_seed(1);
+    let (programs, pieces): (Vec<_>, Vec<_>) =
+        (PROGRAMS.split(',').collect(), PIECES.split(' ').collect());
+    let mut word = move || {
+        let length = random.usize(..12);
+        let text: String = (0..length)
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect();
+        format!("'{}'", text.replace('\'', r"'\''"))
+    };
+    // The first part is always denied, so a case only fails if the plugin does.
+    let commands: Vec<String> = (programs.iter().cycle().take(2_000))
+        .map(|program| format!("git reset --hard; {program} {} {}", word(), word()))
+        .collect();
+    let scratch = Scratch::new();
+    let cases = format!("[[case]]\nverdict = 'deny'\ncommands = {}", json!(commands));
+    scratch.write("cases/garbled.toml", cases);
+    let ran = scratch.run(&["test", "--only", "shell-guard"]);
+    ran.ok().says(&["2000 passed"]);
+}

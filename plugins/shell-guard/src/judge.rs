@@ -5,11 +5,11 @@ use std::cell::{Cell, OnceCell, RefCell};
 use tenter_sdk::shell::{Analysis, Command, Gap, GapKind, Place, analyse_text};
 use tenter_sdk::{Call, Verdict};
 
-use crate::families;
 use crate::origin::Origins;
 use crate::rules::Rule;
 use crate::run::Run;
 use crate::zones::Zones;
+use crate::{families, script};
 
 /// How many pieces of shell text inside scripts are followed in one call, and how deep.
 const MAX_INNER_TEXTS: usize = 1000;
@@ -52,6 +52,8 @@ struct Outer<'a> {
     source: &'a str,
     place: &'a Place,
     depth: usize,
+    /// A script computes part of the text, so its syntax is only a guess.
+    is_computed: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -78,6 +80,7 @@ impl<'a> Scope<'a> {
 
     fn check_gap(&self, gap: &Gap) {
         match gap.kind {
+            GapKind::Syntax if self.outer.is_some_and(|outer| outer.is_computed) => {}
             GapKind::Syntax => self.report(Rule::Unparsed, &gap.source, &gap.detail),
             GapKind::Limit => self.report(Rule::TooComplex, &gap.source, &gap.detail),
             GapKind::UnknownCode => {
@@ -96,6 +99,7 @@ impl<'a> Scope<'a> {
             source: self.outer.map_or(&command.source, |outer| outer.source),
             place: self.place_of(command),
             depth: self.outer.map_or(1, |outer| outer.depth + 1),
+            is_computed: text.contains(script::UNKNOWN),
         };
         let count = &self.case.inner_texts;
         count.set(count.get() + 1);

@@ -10,7 +10,8 @@ mod whole;
 use calls::{Action, CALLS, Call};
 use tenter_sdk::shell::interpreter::Language;
 use tenter_sdk::shell::lexer::{self, Token, Token::*};
-use values::{UNKNOWN, Values, arguments};
+pub use values::UNKNOWN;
+use values::{Values, arguments};
 
 use crate::names::Sought;
 
@@ -41,11 +42,11 @@ fn check_nested(run: &Run, language: Language, code: &str, depth: usize) {
         calls: CALLS.iter().filter(|call| applies(call.needs)).collect(),
         values: Values::default(),
         has_scratch_database: code.contains(":memory:"),
-        evaluates: false,
+
         depth,
     };
     script.read();
-    whole::check(run, code, &tokens, script.evaluates);
+    whole::check(run, &tokens);
 }
 
 struct Script<'a> {
@@ -56,8 +57,7 @@ struct Script<'a> {
     calls: Vec<&'static Call>,
     values: Values<'a>,
     has_scratch_database: bool,
-    /// It runs code that is not written out in it.
-    evaluates: bool,
+
     depth: usize,
 }
 
@@ -67,7 +67,9 @@ impl Script<'_> {
         for at in 0..tokens.len() {
             match tokens[at..] {
                 [Name(_), Sign(b'='), Sign(b'=' | b'~' | b'>'), ..] => {}
-                [Sign(b'('), Name("eval"), Sign(b')'), ..] => self.evaluates = true,
+                [Sign(b'('), Name("eval"), Sign(b')'), ..] => {
+                    whole::check_evaluated(self.run, tokens, at)
+                }
                 // After an opening bracket or a comma, it is a keyword argument.
                 [Name(name), Sign(b'='), ref rest @ ..]
                     if !matches!(tokens[..at], [.., Sign(b'(' | b',')]) =>
@@ -112,7 +114,7 @@ impl Script<'_> {
         }
     }
 
-    fn call(&mut self, name: &str, before: &[Token], rest: &[Token]) {
+    fn call(&self, name: &str, before: &[Token], rest: &[Token]) {
         let object = match before {
             [.., Name(object), Sign(b'.')] => object,
             _ => "",
@@ -139,15 +141,14 @@ impl Script<'_> {
             return self.act(Action::Runs, name, before, rest);
         }
         let sought = Sought::new(name);
-        for index in 0..self.calls.len() {
-            let call = self.calls[index];
+        for call in &self.calls {
             if call.names.has(sought) {
                 self.act(call.action, name, before, rest);
             }
         }
     }
 
-    fn act(&mut self, action: Action, name: &str, before: &[Token], rest: &[Token]) {
+    fn act(&self, action: Action, name: &str, before: &[Token], rest: &[Token]) {
         let arguments = arguments(rest);
         let first = arguments.first().copied().unwrap_or_default();
         let second = || arguments.get(1).map(|second| self.values.value(second));
@@ -196,7 +197,7 @@ impl Script<'_> {
             Action::Evaluates if before.last() != Some(&Sign(b'.')) || name.starts_with("run") => {
                 match first {
                     [Text(code)] => self.run_inner(code),
-                    _ => self.evaluates = true,
+                    _ => whole::check_evaluated(self.run, self.tokens, before.len()),
                 }
             }
             Action::Deletes
