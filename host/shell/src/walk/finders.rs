@@ -16,8 +16,8 @@ fn neutral_values(word: &str) -> Option<usize> {
         "-type" | "-maxdepth" | "-mindepth" | "-printf" | "-regextype" | "-fprint" | "-fprint0" => {
             Some(1)
         }
-        "(" | ")" | "-a" | "-and" | "-depth" | "-d" | "-xdev" | "-mount" | "-follow"
-        | "-noleaf" | "-daystart" | "-true" | "-print" | "-print0" | "-ls" | "-delete" => Some(0),
+        "-not" | "-a" | "-and" | "-depth" | "-d" | "-xdev" | "-mount" | "-follow" | "-noleaf"
+        | "-daystart" | "-true" | "-print" | "-print0" | "-ls" | "-delete" => Some(0),
         _ => None,
     }
 }
@@ -45,17 +45,15 @@ struct Filter {
     name: Option<String>,
     is_narrowed: bool,
     is_pruned: bool,
-    /// A whole group is negated, so names no longer tell what is found.
-    is_inverted: bool,
 }
 
 impl Filter {
     fn glob(&self) -> Option<String> {
         match &self.name {
             _ if self.is_pruned => None,
-            Some(name) if !self.is_inverted => Some(format!("**/{name}")),
+            Some(name) => Some(format!("**/{name}")),
             None if !self.is_narrowed => Some(EVERYTHING.to_owned()),
-            _ => Some(SOME.to_owned()),
+            None => Some(SOME.to_owned()),
         }
     }
 
@@ -68,7 +66,7 @@ impl Filter {
             self.earlier.clear();
         }
         self.earlier.extend(self.glob());
-        (self.name, self.is_narrowed, self.is_pruned) = (None, self.is_pruned, false);
+        (self.name, self.is_narrowed, self.is_pruned) = (None, false, false);
     }
 }
 
@@ -137,6 +135,7 @@ impl Walker<'_> {
         );
         let roots: Vec<&str> = roots.iter().map(String::as_str).collect();
         let mut filter = Filter::default();
+        let mut negated_groups = 0;
         let (mut is_negated, mut runs, mut prints) = (false, false, false);
         while let Some(word) = rest.split_off_first() {
             match word.as_str() {
@@ -158,18 +157,24 @@ impl Walker<'_> {
                     rest = rest.get(end + 1..).unwrap_or_default();
                     (runs, filter.is_narrowed) = (true, true);
                 }
+                // What is merely left out does not narrow the search.
+                "(" if is_negated || negated_groups > 0 => negated_groups += 1,
+                ")" if negated_groups > 0 => negated_groups -= 1,
+                _ if is_negated
+                    || negated_groups > 0
+                    || !(word.starts_with('-') || word == ",") => {}
                 "-o" | "-or" | "," => filter.next_alternative(),
                 "-prune" => {
                     filter.is_pruned = rest.first().is_some_and(|next| next == "-o" || next == ")")
                 }
-                "(" if is_negated => (filter.is_inverted, filter.is_narrowed) = (true, true),
-                "-name" | "-iname" if !is_negated => {
+
+                "-name" | "-iname" => {
                     let name = rest
                         .split_off_first()
                         .filter(|name| self.word(name).text != "*");
                     filter.name = name.cloned().or(filter.name);
                 }
-                "-path" | "-ipath" | "-wholename" if !is_negated => {
+                "-path" | "-ipath" | "-wholename" => {
                     let end = rest
                         .split_off_first()
                         .and_then(|path| path.strip_prefix("*/"));

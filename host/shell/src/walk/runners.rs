@@ -13,6 +13,10 @@ use crate::{CommandId, GapKind, Place};
 /// Git settings whose value is a command line.
 const GIT_COMMANDS: &str = "core.pager core.editor core.sshcommand core.fsmonitor core.askpass sequence.editor diff.external gpg.program";
 
+/// The variables that do the same.
+const GIT_VARIABLES: &str =
+    "GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF GIT_ASKPASS";
+
 /// Something that a wrapper runs.
 enum Job {
     Program(Vec<String>),
@@ -115,6 +119,13 @@ impl Walker<'_> {
             }
             if let Runs::Subcommand(tool, fallback) = wrapper.runs {
                 if tool == "git" {
+                    let hooks = launch
+                        .call
+                        .env
+                        .extract_if(.., |(name, _)| lists(GIT_VARIABLES, name));
+                    launch
+                        .jobs
+                        .extend(hooks.filter_map(|(_, code)| git_hook(&code)));
                     launch.jobs.extend(git_settings(&options, words));
                 }
                 launch.jobs.extend(jobs(&wrapper, &options, &[]));
@@ -278,6 +289,11 @@ fn jobs(wrapper: &Wrapper, options: &Options, words: &[String]) -> Vec<Job> {
     jobs
 }
 
+/// What git runs as its pager, its editor or the like, unless `code` just turns that off.
+fn git_hook(code: &str) -> Option<Job> {
+    (!matches!(code, "" | "true" | "false" | "cat" | ":")).then(|| Job::Code(code.to_owned()))
+}
+
 /// What `git -c NAME=VALUE` makes git run.
 fn git_settings(options: &Options, words: &[String]) -> Vec<Job> {
     let mut jobs = Vec::new();
@@ -297,10 +313,10 @@ fn git_settings(options: &Options, words: &[String]) -> Vec<Job> {
                     .strip_prefix('!')
                     .map_or_else(|| format!("git {value}"), str::to_owned),
             );
-        } else if (lists(GIT_COMMANDS, &name) && !lists("true false cat :", value))
+        } else if lists(GIT_COMMANDS, &name)
             || (name == "credential.helper" && value.starts_with('!'))
         {
-            jobs.push(Job::Code(value.trim_start_matches('!').to_owned()));
+            jobs.extend(git_hook(value.trim_start_matches('!')));
         }
     }
     jobs.extend(alias.map(|code| {

@@ -137,10 +137,14 @@ fn found_files_tell_which_tree_they_lie_in() {
             &["rm glob:a/**/*.o", "rm glob:b/**/*.o"],
         ),
         ("find -mtime +3 -ok rm {} ';'", &["rm glob:./**/*"]),
-        ("find . ! -name keep -exec rm {} +", &["rm glob:./**/*"]),
+        ("find . ! -name keep -exec rm {} +", &["rm glob:./**"]),
+        (
+            "find . -not -path '*/a/*' -name b -exec rm {} +",
+            &["rm glob:./**/b"],
+        ),
         (
             "find . ! \\( -name a -o -name b \\) -exec rm {} +",
-            &["rm glob:./**/*"],
+            &["rm glob:./**"],
         ),
         ("find . -exec rm {} + -name a", &["rm glob:./**"]),
         (

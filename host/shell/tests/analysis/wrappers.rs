@@ -114,6 +114,7 @@ fn gits_own_runners_are_looked_through() {
             "git rebase main -x 'rm x'",
             "git rebase --exec='rm x' main",
             "git bisect run rm x",
+            "GIT_SSH_COMMAND='git a; rm x' git fetch",
             "git filter-branch --tree-filter 'rm x' HEAD",
             "git -c alias.a='!rm' a x",
             "git -c core.pager='rm x' log",
