@@ -5,9 +5,11 @@ TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 # Loading shared libraries would be a quarter of a hook's time. The result is still position-independent.
 STATIC := $(if $(filter Linux,$(shell uname)),-C target-feature=+crt-static)
 RUST_EXAMPLES := no-sudo-rust inventory no-console-log
+TOOLS := $(abspath $(TARGET_DIR))/tools
 ARCHIVE = tenter-$(shell dist/tenter --version | cut -d' ' -f2)-$(shell rustc --print host-tuple)
 
 .PHONY: demo test test-agents bench lint dist build wasm-target
+.PHONY: examples test-languages demo test bench lint dist build wasm-target
 
 demo: build ## One scripted session in a scratch project; needs no key
 	examples/demo/run dist
@@ -41,6 +43,15 @@ build: wasm-target
 	for name in $(RUST_EXAMPLES); do \
 	  cp $(TARGET_DIR)/wasm32-wasip2/guest/$$(echo $$name | tr - _).wasm dist/examples/$$name.wasm || exit; \
 	done
+
+examples: build ## Adds the other languages' examples to dist/examples
+	for project in $(dir $(wildcard examples/*/tenter-plugin.toml)); do \
+	  TENTER_TOOLS_DIR=$(TOOLS) dist/tenter build $$project && \
+	  cp $$project/build/*.wasm dist/examples/$$(basename $$project).wasm || exit; \
+	done
+
+test-languages: wasm-target ## new, build and test in each language; ONLY=python picks tests
+	$(CARGO) test --release --package tenter --test languages -- $(ONLY)
 
 wasm-target:
 	@test -d "$$(rustc --print target-libdir --target wasm32-wasip2)" || rustup target add wasm32-wasip2

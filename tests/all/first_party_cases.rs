@@ -17,10 +17,12 @@ fn rust_plugins(folder: &str) -> Vec<(String, PathBuf)> {
     let plugins: Vec<_> = folders
         .filter(is_plugin)
         .map(|folder| {
-            (
-                folder.file_name().unwrap().to_str().unwrap().to_owned(),
-                folder.join("cases"),
-            )
+            let name = folder.file_name().unwrap().to_str().unwrap();
+            // A plugin that is written in several ways, as `NAME-WAY`, shares one case file.
+            let shared = |(name, _way)| folder.with_file_name(format!("cases/{name}.toml"));
+            let shared = name.rsplit_once('-').map(shared);
+            let cases = shared.filter(|file| file.exists());
+            (name.to_owned(), cases.unwrap_or(folder.join("cases")))
         })
         .collect();
     assert!(!plugins.is_empty());

@@ -1,6 +1,7 @@
 //! One module for each subcommand.
 
 mod allow;
+mod build;
 mod check;
 mod doctor;
 mod hook;
@@ -8,6 +9,7 @@ mod install;
 mod mcp;
 mod serve;
 mod log;
+mod new;
 pub mod plugin;
 mod replay;
 mod test;
@@ -41,6 +43,10 @@ pub enum Command {
     Allow(allow::Args),
     /// Review a project's plugins and settings, and let them do more than tighten
     Trust(trust::Args),
+    /// Start a plugin of your own
+    New(new::Args),
+    /// Build, test and install a plugin of your own
+    Build(build::Args),
     /// Run case files against plugins, with nothing at risk
     Test(test::Args),
     /// Show what the plugins would have said to past sessions, without running anything
@@ -65,6 +71,8 @@ impl Command {
             Command::Allow(args) => allow::run(&args),
             Command::Trust(args) => trust::run(&args),
             Command::Replay(args) => replay::run(&args),
+            Command::New(args) => new::run(&args),
+            Command::Build(args) => build::run(&args),
             Command::Test(args) => test::run(&args),
             Command::Compile => {
                 Ok(tenter_runtime::serve_compile_job().map(|()| ExitCode::SUCCESS)?)

@@ -6,7 +6,7 @@ mod catalog;
 mod change;
 mod config_file;
 mod document;
-mod fetch;
+pub mod fetch;
 mod inspect;
 mod list;
 mod remove;

@@ -1,0 +1,151 @@
+//! `tenter build`: builds a plugin's project, loads the result, runs its cases and installs it.
+
+pub mod embedded;
+pub mod languages;
+pub mod project;
+mod workshop;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use tenter_runtime::policy::text;
+use tenter_runtime::{Lifetime, Specimen, files};
+
+use super::plugin::{add, fetch};
+use super::test;
+use crate::consent::Consent;
+use crate::setup::{self, PluginArgs};
+use crate::ui;
+use project::Project;
+use workshop::Workshop;
+
+/// How often `--watch` looks. A save counts once nothing has changed for as long again.
+const WATCH_INTERVAL: Duration = Duration::from_millis(100);
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+The component is written to build/NAME.wasm. It is installed only if its cases pass, and a rebuild
+keeps the grants that it had.")]
+pub struct Args {
+    /// A project that `tenter new` wrote [default: the one that you are in]
+    #[arg(value_name = "FOLDER")]
+    folder: Option<PathBuf>,
+    /// Put it in your plugins folder, where running sessions pick it up
+    #[arg(long)]
+    install: bool,
+    /// Do it all again whenever a file is saved
+    #[arg(long, short)]
+    watch: bool,
+    /// Install without asking
+    #[arg(long, short, requires = "install")]
+    yes: bool,
+    /// Do not run the cases
+    #[arg(long)]
+    no_test: bool,
+    /// Where to install toolchains, which projects may share [default: build/tools]
+    #[arg(long, env = "TENTER_TOOLS_DIR", value_name = "FOLDER")]
+    tools: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let mut project = match &args.folder {
+        Some(folder) => Project::open(folder)?,
+        None => Project::find(&setup::cwd()?)?.with_context(|| {
+            format!(
+                "there is no {} here; `tenter new` starts a project",
+                project::DESCRIPTION
+            )
+        })?,
+    };
+    let mut agreed = args.yes;
+    if !args.watch {
+        return round(args, &project, agreed).map(|()| ExitCode::SUCCESS);
+    }
+    loop {
+        // Taken first, so that a save during the build starts another.
+        let seen = project.files();
+        let outcome = Project::open(&project.root).and_then(|current| {
+            project = current;
+            round(args, &project, agreed)
+        });
+        match outcome {
+            // An update gets no more grants, so one answer covers them all.
+            Ok(()) => agreed = true,
+            Err(error) => ui::error(&format!("{error:#}")),
+        }
+        say("Watching for changes.")?;
+        let mut last = seen.clone();
+        loop {
+            thread::sleep(WATCH_INTERVAL);
+            let now = project.files();
+            if now != seen && now == last {
+                break;
+            }
+            last = now;
+        }
+    }
+}
+
+/// Whether a plugin inside the binary has this name, which no other can then take.
+pub fn is_bundled(name: &str) -> bool {
+    let mut plugins = tenter_bundled::BUNDLE.plugins.iter();
+    plugins.any(|plugin| plugin.name == name)
+}
+
+fn round(args: &Args, project: &Project, agreed: bool) -> anyhow::Result<()> {
+    let specimen = build(project, args.tools.as_deref())?;
+    if !args.no_test {
+        let mut cases = test::Args::default();
+        cases.paths.push(project.cases.clone());
+        cases.plugins.push(project.component());
+        let passed = test::run(&cases)? == ExitCode::SUCCESS;
+        let consequence = args.install.then_some(", so it was not installed");
+        ensure!(passed, "its cases fail{}", consequence.unwrap_or_default());
+    }
+    if args.install {
+        let choices = add::Choices {
+            consent: Consent {
+                yes: agreed,
+                json: false,
+            },
+            ..add::Choices::default()
+        };
+        say(&add::install(&specimen, &project.name, &choices)?.0)?;
+    }
+    Ok(())
+}
+
+/// Builds the component. It replaces the last one only if it loads.
+fn build(project: &Project, tools: Option<&Path>) -> anyhow::Result<Specimen> {
+    project.vendor_sdk()?;
+    let usual = project.root.join(project::BUILD).join("tools");
+    let workshop = Workshop {
+        project,
+        tools: std::path::absolute(tools.unwrap_or(&usual))?,
+    };
+    let specimen = Specimen::read(&(project.language.build)(&workshop)?)?;
+    let options = PluginArgs::default().options(Lifetime::OneShot)?;
+    let manifest = fetch::describe(&specimen, &project.name, &options)?;
+    ensure!(
+        manifest.name == project.name,
+        "the plugin calls itself {}, but {} says {}; make them agree",
+        manifest.name,
+        project::DESCRIPTION,
+        project.name
+    );
+
+    let component = project.component();
+    files::replace_readably(&component, &specimen.wasm)?;
+    let shown = component.strip_prefix(setup::cwd()?).unwrap_or(&component);
+    let size = indicatif::DecimalBytes(specimen.wasm.len() as u64);
+    say(&format!("Built {} ({size}).", shown.display()))?;
+    Ok(specimen)
+}
+
+fn say(line: &str) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", text::printable(line))
+}
