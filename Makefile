@@ -8,8 +8,7 @@ RUST_EXAMPLES := no-sudo-rust inventory no-console-log
 TOOLS := $(abspath $(TARGET_DIR))/tools
 ARCHIVE = tenter-$(shell dist/tenter --version | cut -d' ' -f2)-$(shell rustc --print host-tuple)
 
-.PHONY: demo test test-agents bench lint dist build wasm-target
-.PHONY: examples test-languages demo test bench lint dist build wasm-target
+.PHONY: demo test test-agents test-languages examples bench lint dist build wasm-target
 
 demo: build ## One scripted session in a scratch project; needs no key
 	examples/demo/run dist
