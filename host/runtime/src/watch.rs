@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::loading::Survey;
 use crate::{Error, Host};
@@ -29,12 +29,15 @@ impl Host {
     pub fn watch(&self) -> Result<Watcher, Error> {
         let (sender, receiver) = mpsc::channel();
         let changes = sender.clone();
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        // Without the mask, each file that anyone opens in a watched folder would wake a thread.
+        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+        let on_event = move |event: notify::Result<notify::Event>| {
             // An error may stand for lost events. Reading a file, as a reload does, changes nothing.
             if !event.is_ok_and(|event| event.kind.is_access()) {
                 let _ = changes.send(Signal::Change);
             }
-        })?;
+        };
+        let watcher = RecommendedWatcher::new(on_event, config)?;
         let host = self.clone();
         let builder = thread::Builder::new().name("tenter-reload".to_owned());
         builder

@@ -269,6 +269,7 @@ fn claude_codes_own_transcript_resumes_without_its_thinking() {
         record(7, Some(6), "user", result("b")),
         record(8, Some(5), "user", result("a")),
     ];
+    scratch.write("CLAUDE.md", "HOUSE_RULES");
     scratch.write(
         transcript_of(&scratch, ID),
         lines.map(|line| format!("{line}\n")).concat(),
@@ -278,9 +279,16 @@ fn claude_codes_own_transcript_resumes_without_its_thinking() {
     mock.run(&scratch, &["--resume", ID]).ok();
 
     mock.assert_append_only();
-    let sent = ["FIRST", "RESULT_a", "RESULT_b", "ABANDONED", "FOREIGN"]
-        .map(|word| mentions(&mock.requests()[0], word));
-    assert_eq!(sent, [true, true, true, false, false]);
+    let sent = [
+        "HOUSE_RULES",
+        "FIRST",
+        "RESULT_a",
+        "RESULT_b",
+        "ABANDONED",
+        "FOREIGN",
+    ]
+    .map(|word| mentions(&mock.requests()[0], word));
+    assert_eq!(sent, [true, true, true, true, false, false]);
 }
 
 #[test]

@@ -64,6 +64,14 @@ async fn result_of(session: &mut Session) -> tenter_agent::TurnResult {
     .await
 }
 
+async fn status_of_task(session: &mut Session) -> TaskStatus {
+    wait_for(session, |event| match event.kind {
+        EventKind::TaskEnded(report) => Some(report.status),
+        _ => None,
+    })
+    .await
+}
+
 fn exists(name: &str) -> bool {
     Path::new(name).exists()
 }
@@ -167,7 +175,7 @@ fn an_interrupt_ends_the_turn_and_the_session_can_be_steered_on() {
             std::future::pending()
         }));
         let (copied, mut copies) = tokio::sync::mpsc::unbounded_channel();
-        options.mirror = Some(Arc::new(move |_, _| drop(copied.send(()))));
+        options.mirror = Some(Arc::new(move |_, _| copied.send(()).unwrap_or_default()));
         let mut session = Session::start(options).await.unwrap();
         let handle = session.handle().clone();
 
@@ -245,19 +253,50 @@ fn a_stopped_subagent_reports_and_its_report_starts_a_turn() {
         assert_eq!(result_of(&mut session).await.text, "launched");
 
         assert!(session.handle().stop_task(&task.id) && !session.handle().stop_task("unknown"));
-        let report = wait_for(&mut session, |event| {
-            if let EventKind::TaskEnded(report) = event.kind {
-                Some(report)
-            } else {
-                None
-            }
-        });
-        assert_eq!(report.await.status, TaskStatus::Stopped);
+        assert_eq!(status_of_task(&mut session).await, TaskStatus::Stopped);
         let result = result_of(&mut session).await;
         assert_eq!((result.text.as_str(), result.from_task), ("noted", true));
         assert!(matches!(
             session.next().await.unwrap().kind,
             EventKind::Idle
         ));
+    });
+}
+
+#[test]
+fn the_model_can_stop_a_background_subagent() {
+    let script = json!({
+        "turns": [
+            {"tool": "Agent", "input": {"description": "wait", "prompt": "SUB"}},
+            {"text": "launched"},
+            {"tool": "TaskStop", "input": {"task_id": "unknown to the script"}},
+        ],
+        "routes": {"SUB": [{"text": "never", "delay_ms": 600_000}]},
+    });
+    on_scratch_machine(script, async |mut options| {
+        let id = Arc::new(Mutex::new(String::new()));
+        let known = id.clone();
+        options.hooks.push(Arc::new(HookFn::new(
+            "fills in the id",
+            Hook::PreToolUse,
+            move |event| {
+                let rewrite = Ruling::new(
+                    Action::Rewrite(json!({"task_id": *known.lock().unwrap()})),
+                    "",
+                );
+                std::future::ready(Ok(if event.call().unwrap().name == "TaskStop" {
+                    rewrite.into()
+                } else {
+                    Answer::default()
+                }))
+            },
+        )));
+        let mut session = Session::start(options).await.unwrap();
+        session.handle().send("start it");
+        let task = wait_for(&mut session, |event| event.task).await;
+        id.lock().unwrap().clone_from(&task.id);
+        result_of(&mut session).await;
+        session.handle().send("stop it");
+        assert_eq!(status_of_task(&mut session).await, TaskStatus::Stopped);
     });
 }

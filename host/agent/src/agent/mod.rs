@@ -152,8 +152,11 @@ impl Agent {
 
     /// `context` is what hooks want the model told with it.
     pub fn add_prompt(&mut self, prompt: &Prompt, context: Vec<String>) {
-        if self.conversation.is_empty() {
+        if self.conversation.is_empty() || self.unsaved_prefix.is_some() {
             self.add_opening_notes();
+        } else if self.conversation.first_prompt.is_none() {
+            // It may have been resumed in another folder, on another day.
+            self.add_surroundings();
         }
         for note in std::mem::take(&mut self.waiting_notes)
             .iter()
@@ -171,15 +174,20 @@ impl Agent {
         (self.requests, self.continuations) = (0, 0);
     }
 
-    fn add_opening_notes(&mut self) {
+    fn add_surroundings(&mut self) {
         let (project, os) = (
             self.actor.workspace.project().display(),
             std::env::consts::OS,
         );
-        let today = jiff::Timestamp::now().strftime("%F");
-        self.conversation.add_note(&format!(
-            "Working directory: {project}\nPlatform: {os}\nDate (UTC): {today}"
-        ));
+        let (today, mode) = (
+            jiff::Timestamp::now().strftime("%F"),
+            self.actor.permissions().mode(),
+        );
+        self.conversation.add_note(&format!("Working directory: {project}\nPlatform: {os}\nDate (UTC): {today}\nPermission mode: {mode}"));
+    }
+
+    fn add_opening_notes(&mut self) {
+        self.add_surroundings();
         self.opening_notes
             .iter()
             .for_each(|note| self.conversation.add_note(note));

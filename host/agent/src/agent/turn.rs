@@ -105,11 +105,11 @@ impl Agent {
         self.record(&reply).await;
 
         let has_calls = reply.tool_uses().next().is_some();
-        if has_calls {
-            self.run_calls(&reply, cancel).await;
-            if cancel.is_cancelled() {
-                return Err(Ending::Interrupted { in_tools: true });
-            }
+        self.run_calls(&reply, cancel).await;
+        // Taken at once, so that a turn that fails leaves no answer for the next.
+        let answer = self.toolbox.take_answer();
+        if has_calls && cancel.is_cancelled() {
+            return Err(Ending::Interrupted { in_tools: true });
         }
         self.check_budget()?;
         if is_cut_off(&reply.stop_reason) {
@@ -120,7 +120,7 @@ impl Agent {
             return Ok(Step::Again);
         }
         turn.recoveries = 0;
-        match self.toolbox.take_answer() {
+        match answer {
             Some(answer) => turn.structured_output = Some(answer),
             None if has_calls || reply.stop_reason == StopReason::PauseTurn => {
                 return Ok(Step::Again);
