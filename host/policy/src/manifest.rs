@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Event, Grants, Hook, ToolKind};
+use crate::{Event, Grants, Hook, ToolCall, ToolKind};
+
+const MAX_MENTIONS: usize = 16;
 
 /// What a plugin is, what it handles and what it wants.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -50,6 +52,9 @@ pub struct Matcher {
     /// An agent's own tool names. One that ends in `*` is a prefix.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tools: Vec<String>,
+    /// If not empty, narrows those to the calls with one of these texts in a string of their input.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mentions: Vec<String>,
 }
 
 /// A rule that an operator can switch off, or change between ask and deny.
@@ -92,6 +97,9 @@ pub enum ManifestError {
     /// What it wants cannot be granted, for this reason.
     #[error("in `wants`, {0}")]
     Wants(String),
+    /// A matcher would be slow.
+    #[error("a matcher may have at most {MAX_MENTIONS} mentions")]
+    Mentions,
     /// A tool is unusable, for this reason.
     #[error("the tool {0:?} {1}")]
     Tool(String, &'static str),
@@ -110,6 +118,14 @@ impl Manifest {
             ));
         }
         manifest.wants.check().map_err(ManifestError::Wants)?;
+        // Matching runs in the host, outside any deadline.
+        if manifest
+            .hooks
+            .values()
+            .any(|matcher| matcher.mentions.len() > MAX_MENTIONS)
+        {
+            return Err(ManifestError::Mentions);
+        }
         let mut seen = BTreeSet::new();
         for tool in &manifest.tools {
             let fault = if !is_identifier(&tool.name) {
@@ -132,13 +148,27 @@ impl Manifest {
     pub fn handles(&self, event: &Event) -> bool {
         self.hooks
             .get(&event.hook())
-            .is_some_and(|matcher| event.call().is_none_or(|call| matcher.matches(&call.name)))
+            .is_some_and(|matcher| event.call().is_none_or(|call| matcher.matches(call)))
     }
 }
 
 impl Matcher {
-    /// Whether a call to the tool of this name fits.
-    pub fn matches(&self, tool: &str) -> bool {
+    /// Whether this call fits.
+    pub fn matches(&self, call: &ToolCall) -> bool {
+        self.matches_tool(&call.name)
+            && (self.mentions.is_empty() || self.is_mentioned_in(&call.input))
+    }
+
+    fn is_mentioned_in(&self, value: &Value) -> bool {
+        match value {
+            Value::String(text) => self.mentions.iter().any(|mention| text.contains(mention)),
+            Value::Array(items) => items.iter().any(|item| self.is_mentioned_in(item)),
+            Value::Object(fields) => fields.values().any(|field| self.is_mentioned_in(field)),
+            Value::Null | Value::Bool(_) | Value::Number(_) => false,
+        }
+    }
+
+    fn matches_tool(&self, tool: &str) -> bool {
         let fits = |name: &String| {
             name.strip_suffix('*')
                 .map_or(name == tool, |prefix| tool.starts_with(prefix))

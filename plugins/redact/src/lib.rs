@@ -16,7 +16,8 @@ tenter_sdk::plugin!(
         .wants_rewrite_output()
         .post_tool_use(Matcher::any(), redact)
         .pre_tool_use(
-            [Kind::Shell, Kind::Write, Kind::Mcp, Kind::Other],
+            Matcher::from([Kind::Shell, Kind::Write, Kind::Mcp, Kind::Other])
+                .mentioning(tenter_secrets::MARK),
             placeholder::judge
         )
 );

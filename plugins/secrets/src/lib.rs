@@ -14,7 +14,8 @@ use std::ops::Range;
 
 pub use scan::Rule;
 
-const MARK: &str = "REDACTED:";
+/// The text that every placeholder holds.
+pub const MARK: &str = "REDACTED:";
 
 /// How much of a program's output [`excerpt`] keeps.
 const EXCERPT_BYTES: usize = 4000;

@@ -111,6 +111,7 @@ impl Stop {
 pub struct Matcher {
     pub(crate) kinds: Vec<Kind>,
     pub(crate) tools: Vec<&'static str>,
+    pub(crate) mentions: Vec<&'static str>,
 }
 
 impl Matcher {
@@ -122,9 +123,17 @@ impl Matcher {
     /// Calls to the tools that an agent knows by these names. One that ends in `*` is a prefix.
     pub fn tools(names: impl IntoIterator<Item = &'static str>) -> Matcher {
         Matcher {
-            kinds: Vec::new(),
             tools: names.into_iter().collect(),
+            ..Matcher::default()
         }
+    }
+
+    /// Narrows it to the calls whose input holds `text`, or another text given here. For any other
+    /// call the plugin is not even loaded. Quoting can hide a word, so match commands by analysis.
+    #[must_use]
+    pub fn mentioning(mut self, text: &'static str) -> Matcher {
+        self.mentions.push(text);
+        self
     }
 }
 
@@ -138,7 +147,7 @@ impl<const N: usize> From<[Kind; N]> for Matcher {
     fn from(kinds: [Kind; N]) -> Matcher {
         Matcher {
             kinds: kinds.into(),
-            tools: Vec::new(),
+            ..Matcher::default()
         }
     }
 }

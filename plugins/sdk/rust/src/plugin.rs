@@ -287,7 +287,11 @@ impl Serialize for Matcher {
             Kind::Subagent => "subagent",
             Kind::Other => "other",
         });
-        serializer.collect_map([("kinds", &kinds.collect()), ("tools", &self.tools)])
+        serializer.collect_map([
+            ("kinds", &kinds.collect()),
+            ("tools", &self.tools),
+            ("mentions", &self.mentions),
+        ])
     }
 }
 
