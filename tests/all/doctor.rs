@@ -209,3 +209,14 @@ fn the_digest_follows_the_policy_and_not_the_machine() {
     other.install("junk", "not wasm");
     assert_fault(&other, "junk.wasm");
 }
+
+#[test]
+fn a_byte_order_mark_that_would_void_codexs_hooks_is_a_fault_that_install_mends() {
+    let scratch = installed_in("codex");
+    let path = scratch.home.join(".codex/hooks.json");
+    let clean = scratch.read(&path);
+    scratch.write(&path, format!("\u{feff}{clean}"));
+    assert_fault(&scratch, "byte-order mark");
+    scratch.run(&["install", "codex"]).ok();
+    assert_eq!(scratch.read(&path), clean);
+}

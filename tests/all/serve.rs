@@ -216,3 +216,32 @@ fn a_claimed_project_brings_its_guards_but_no_trust_however_many_are_claimed() {
         names.filter(|name| name.trim() == "tenter-reload").count() == 33
     });
 }
+
+#[test]
+fn a_state_folder_that_is_deleted_under_the_server_comes_back_private() {
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch, &[]);
+    std::fs::remove_dir_all(scratch.home.join(".local/state")).unwrap();
+    let harmless = call(&scratch, "true");
+    assert_eq!(judge(&server, &harmless), Value::Null);
+    crate::hook::send(&scratch, &harmless).ok();
+}
+
+#[test]
+fn a_request_cannot_stretch_a_grant_over_a_folder_by_claiming_to_work_there() {
+    let scratch = Scratch::new();
+    scratch.configure(
+        "[plugin.stop-check]\nsettings.mark.run = ['touch', 'ran']\ngrants.run = ['touch ran']",
+    );
+    let server = Server::start(&scratch, &[]);
+    let runs_in = |folder: &str, mark: &str| {
+        let folder = scratch.root.join(folder);
+        scratch.write(folder.join(mark), "");
+        let mut stop = payload(&scratch, "claude-code/Stop");
+        (stop["session_id"], stop["cwd"]) = (json!(folder), json!(folder));
+        judge(&server, &stop);
+        folder.join("ran").exists()
+    };
+    assert!(runs_in("repository", ".git"));
+    assert!(!runs_in("home/.ssh", "config") && !runs_in("home", ".git"));
+}

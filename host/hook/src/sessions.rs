@@ -55,8 +55,7 @@ impl SessionRecord {
         stored.unwrap_or_else(|| self.project.insert(find()).clone())
     }
 
-    /// Stores a project that was just found. This waits until a host has made the state folder,
-    /// which must be private.
+    /// Stores a project that was just found.
     pub(crate) fn keep_project(&self) -> Result<(), Error> {
         match &self.project {
             Some(project) if !self.anonymous => write(&self.path, project),
@@ -136,9 +135,7 @@ impl SessionRecord {
 /// Not atomic, since a reader that finds half of it takes it for none, and a sync would cost more
 /// than the whole process.
 fn write(path: &Path, project: &Path) -> Result<(), Error> {
-    let write = || {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        fs::write(path, serde_json::to_vec(project)?)
-    };
+    files::ensure_private_folder(path.parent().unwrap_or(path))?;
+    let write = || fs::write(path, serde_json::to_vec(project)?);
     write().map_err(Error::io("write", path))
 }

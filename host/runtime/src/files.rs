@@ -73,7 +73,8 @@ pub(crate) fn publish(
 ) -> Result<(), Error> {
     let write = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
+        // If the cache was deleted under a running host, this makes it anew, and it must be private.
+        platform::create_private_folder(folder)?;
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         file.write_all(bytes)?;
         finish(file.as_file())?;
@@ -86,7 +87,7 @@ pub(crate) fn publish(
 /// Waits for an exclusive lock on `path`, held until the file is dropped or the process dies.
 pub fn lock(path: &Path) -> Result<File, Error> {
     let take = || -> io::Result<File> {
-        fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))?;
+        platform::create_private_folder(path.parent().unwrap_or(Path::new(".")))?;
         let file = File::options().create(true).append(true).open(path)?;
         file.lock()?;
         Ok(file)

@@ -206,6 +206,9 @@ pub fn missing_program(entry: &Value) -> Option<String> {
 }
 
 fn invalid_setting(target: Target, file: &Document) -> Option<String> {
+    if file.has_fatal_bom {
+        return Some("there is a byte-order mark".to_owned());
+    }
     let kinds: &[&str] = match target {
         Target::ClaudeCode => &["command", "http", "mcp_tool", "prompt", "agent"],
         Target::Codex => &["command", "mcp_tool", "prompt", "agent"],

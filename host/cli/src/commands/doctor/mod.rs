@@ -207,6 +207,7 @@ fn limits(target: Target) -> &'static [&'static str] {
         ],
         Target::Codex => &[
             "Not guarded: hosted tools, such as web search, fire no hook, and a command's own working directory is not reported.",
+            "Not guarded: what the model types into a running command, and that command's output until it ends.",
             "Codex cannot ask, so a call that needs approval is denied until you run `tenter allow`.",
         ],
         Target::Gemini => &[

@@ -21,6 +21,8 @@ pub struct Document {
     pub text: String,
     /// The settings, which are an object.
     pub value: Value,
+    /// Whether it begins with a byte-order mark that its agent cannot read past.
+    pub has_fatal_bom: bool,
     format: Format,
 }
 
@@ -52,6 +54,9 @@ impl Document {
             let value = format.parse(text.trim_start_matches(BOM))?;
             Ok(Document {
                 path: path.to_owned(),
+                has_fatal_bom: text.starts_with(BOM)
+                    && format != Format::Toml
+                    && target != Target::ClaudeCode,
                 text,
                 value,
                 format,
@@ -79,7 +84,10 @@ impl Document {
         if old.contains("\r\n") && !old.replace("\r\n", "").contains('\n') {
             new = new.replace("\r\n", "\n").replace('\n', "\r\n");
         }
-        Ok([&self.text[..self.text.len() - old.len()], &new].concat())
+        if self.text.starts_with(BOM) && !self.has_fatal_bom {
+            new.insert_str(0, BOM);
+        }
+        Ok(new)
     }
 
     /// Whether a file with this text holds no setting and no comment.

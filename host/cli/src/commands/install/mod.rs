@@ -190,7 +190,8 @@ impl Change {
         let edited = || {
             let mut settings = document.value.as_object().cloned().unwrap_or_default();
             edits.iter().try_for_each(|edit| edit(&mut settings))?;
-            let changed = document.value.as_object() != Some(&settings);
+            let changed = document.value.as_object() != Some(&settings)
+                || document.has_fatal_bom && document.text.contains("tenter");
             changed.then(|| document.text_for(&settings)).transpose()
         };
         let text = edited().with_context(|| format!("cannot edit {}", document.path.display()))?;
