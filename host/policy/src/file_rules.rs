@@ -43,6 +43,8 @@ pub struct Landmarks {
     pub private: Vec<PathBuf>,
     /// What is never written. Nor is anything on the way to it moved or deleted.
     pub protected: Vec<PathBuf>,
+    /// The links on the way to it.
+    pub links_to_protected: Vec<PathBuf>,
     /// Links, each with its target. The target is held to the rules of the link's name too, as when
     /// `~/.claude` leads into a folder of dotfiles.
     pub links: Vec<(PathBuf, PathBuf)>,
@@ -107,7 +109,16 @@ impl FileRules {
         landmarks
             .private
             .extend(["/proc", "/sys", "/dev"].map(PathBuf::from));
-        for path in landmarks.private.iter_mut().chain(&mut landmarks.protected) {
+        let Landmarks {
+            private,
+            protected,
+            links_to_protected,
+            ..
+        } = &mut landmarks;
+        for path in [private, protected, links_to_protected]
+            .into_iter()
+            .flatten()
+        {
             *path = fold(path);
         }
         FileRules {
@@ -168,12 +179,13 @@ impl FileRules {
             .ancestors()
             .take_while(|folder| !project.starts_with(folder));
         // Without a link on the way to them, Tenter would find no guards and load none.
-        let leads_there = access == FileAccess::Write
-            && self
-                .landmarks
-                .protected
-                .iter()
-                .any(|place| place.starts_with(folded));
+        let mut places = self
+            .landmarks
+            .protected
+            .iter()
+            .chain(&self.landmarks.links_to_protected);
+        let leads_there =
+            access == FileAccess::Write && places.any(|place| place.starts_with(folded));
         if leads_there
             || folded.iter().any(|name| name == ".git")
             || is_in(&self.landmarks.protected)
@@ -223,6 +235,7 @@ mod tests {
             home: "/h".into(),
             private: vec!["/h/.cache/tenter".into()],
             protected: vec!["/h/.config/tenter".into()],
+            links_to_protected: Vec::new(),
             links: vec![
                 ("/h/.claude".into(), "/h/dots/claude".into()),
                 ("/h/p/.env".into(), "/h/p/dev.conf".into()),

@@ -128,15 +128,15 @@ impl Plugin {
         format!("The plugin failed: {failure}. {mend}, or run `tenter plugin disable {name}`.")
     }
 
-    /// The likeliest grant behind an error: what the call was refused, or else what is missing.
+    /// The likeliest grant behind an error: what the call was refused, or else the variables that
+    /// it lacks, since the host cannot see a guest miss one.
     pub(crate) fn lack(&self, refusal: Option<String>) -> Option<String> {
-        let missing = || {
-            format!(
-                "It lacks a grant: run `{}`",
-                self.missing.command(&self.name)
-            )
+        let variables = Grants {
+            env: self.missing.env.clone(),
+            ..Grants::default()
         };
-        refusal.or_else(|| (!self.missing.is_empty()).then(missing))
+        let mend = || format!("It lacks a grant: run `{}`", variables.command(&self.name));
+        refusal.or_else(|| (!variables.is_empty()).then(mend))
     }
 }
 

@@ -39,10 +39,16 @@ pub(super) fn rules(
             .iter()
             .chain(&[".git/hooks", ".git/config", ".claude/hooks"]);
         own.extend(settings.flat_map(|name| [project.join(name), home.join(name)]));
+        let passed = RefCell::new(Vec::new());
+        let read_link = |link: &Path| {
+            disk.read_link(link)
+                .inspect(|_| passed.borrow_mut().push(link.to_owned()))
+        };
         landmarks.protected = own
-            .into_iter()
-            .flat_map(|path| stations(disk, &path))
+            .iter()
+            .map(|path| paths::resolve(Path::new("/"), path, &read_link))
             .collect();
+        landmarks.links_to_protected = passed.into_inner();
     }
     let links = [&project, &home]
         .into_iter()
@@ -58,17 +64,6 @@ pub(super) fn rules(
     FileRules::new(&manifest.wants, &terms.grants, landmarks, &|base| {
         paths::resolve(Path::new("/"), base, &read_link)
     })
-}
-
-/// Where `path` leads, and each link that takes it there.
-fn stations(disk: &Disk, path: &Path) -> Vec<PathBuf> {
-    let passed = RefCell::new(Vec::new());
-    let read_link = |link: &Path| {
-        disk.read_link(link)
-            .inspect(|_| passed.borrow_mut().push(link.to_owned()))
-    };
-    let real = paths::resolve(Path::new("/"), path, &read_link);
-    passed.into_inner().into_iter().chain([real]).collect()
 }
 
 fn links_in(disk: &Disk, folder: &Path) -> impl Iterator<Item = PathBuf> {
