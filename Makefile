@@ -8,6 +8,7 @@ RUST_EXAMPLES := no-sudo-rust inventory no-console-log
 TOOLS := $(abspath $(TARGET_DIR))/tools
 ARCHIVE = tenter-$(shell dist/tenter --version | cut -d' ' -f2)-$(shell rustc --print host-tuple)
 
+.PHONY: lint-ts lint-python
 .PHONY: demo test test-agents test-languages examples bench lint dist build wasm-target
 
 demo: build ## One scripted session in a scratch project; needs no key
@@ -23,12 +24,33 @@ test-agents: build ## The real Claude Code, Codex and Gemini CLIs and the offici
 bench: build ## Times each path; ONLY="dispatch hook" picks groups
 	$(CARGO) bench --profile release --bench bench -- $(ONLY)
 
-lint: wasm-target
+lint: wasm-target lint-ts lint-python
 	$(CARGO) fmt --check
 	$(CARGO) clippy --release --all-targets -- -D warnings
 	$(CARGO) clippy $(GUEST) --workspace --lib --examples $(addprefix --exclude=,$(HOST_CRATES)) -- -D warnings
 	cd tests/agents && npx --yes @biomejs/biome@2.6.12 ci .
 HOST_CRATES = $(shell sed -n '2s/^name = "\(.*\)"/\1/p' -s host/*/Cargo.toml)
+
+NPM_BIN := plugins/sdk/ts/node_modules/.bin
+lint-ts:
+	cd plugins/sdk/ts && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
+	$(NPM_BIN)/biome ci --error-on-warnings
+	$(NPM_BIN)/tsc --project plugins/sdk/ts
+	$(NPM_BIN)/tsc --ignoreConfig --noEmit --strict --checkJs --module nodenext \
+	  --typeRoots plugins/sdk/ts/node_modules/@types --types node plugins/sdk/ts/build.mjs
+
+VENV := $(TOOLS)/python-lint
+lint-python: export MYPYPATH = plugins/sdk/python/src:$(VENV)/bindings
+lint-python:
+	test -d $(VENV) || python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --requirement plugins/sdk/python/requirements-lint.txt
+	$(VENV)/bin/ruff check --no-cache
+	$(VENV)/bin/ruff format --no-cache --check
+	rm -rf $(VENV)/bindings
+	$(VENV)/bin/componentize-py -d wit -d plugins/sdk/guest.wit -w tenter:sdk/python bindings $(VENV)/bindings
+	for source in plugins/sdk/python/src plugins/templates/python/*.py examples/*-python/main.py; do \
+	  $(VENV)/bin/mypy --strict --python-version 3.14 --follow-imports silent --cache-dir $(VENV)/cache $$source || exit; \
+	done
 
 dist: build ## dist/tenter, the Rust examples and an archive
 	tar -czf dist/$(ARCHIVE).tar.gz README.md LICENSE -C dist tenter tenter-hook examples
@@ -44,7 +66,7 @@ build: wasm-target
 	done
 
 examples: build ## Adds the other languages' examples to dist/examples
-	for project in $(dir $(wildcard examples/*/tenter-plugin.toml)); do \
+	for project in $(dir $(wildcard examples/no-sudo-*/tenter-plugin.toml)); do \
 	  TENTER_TOOLS_DIR=$(TOOLS) dist/tenter build $$project && \
 	  cp $$project/build/*.wasm dist/examples/$$(basename $$project).wasm || exit; \
 	done

@@ -15,6 +15,7 @@ mod install;
 mod layers;
 mod loading;
 mod operating;
+mod projects;
 mod reload;
 #[cfg(unix)]
 mod sandbox;

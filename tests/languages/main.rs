@@ -8,14 +8,16 @@
 #[path = "../all/harness/mod.rs"]
 mod harness;
 mod author;
+mod js_projects;
+mod python_projects;
 
 use std::fs;
 
 use author::Author;
 use harness::repository;
 
-/// The tests that every language passes: its `--lang`, its main source file, and the name of the
-/// function in which its `everything` example crashes.
+/// The tests that every language passes: its `--lang`, its main source file, and a part of the
+/// stack when its `everything` example crashes.
 macro_rules! languages {
     ($($language:ident: $source:literal, $crashes_in:literal;)*) => {$(
         mod $language {
@@ -38,7 +40,9 @@ macro_rules! languages {
 }
 
 languages! {
-    rust: "src/lib.rs", "before";
+    rust: "src/lib.rs", "tenter_sdk::plugin::Plugin::pre_tool_use";
+    ts: "src/index.ts", "before (src/index.ts:";
+    python: "main.py", "in before";
 }
 
 fn new_guard(language: &str) {

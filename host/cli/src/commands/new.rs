@@ -93,7 +93,7 @@ fn write(folder: &Path, name: &str, language: &Language, kind: Kind) -> Result<(
         ),
         (
             ".gitignore".into(),
-            ignored.map(|folder| format!("/{folder}/\n")).collect(),
+            ignored.map(|folder| format!("{folder}/\n")).collect(),
         ),
     ];
     embedded::files(language.project)

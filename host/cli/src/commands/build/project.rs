@@ -85,7 +85,9 @@ impl Project {
     pub fn current_component(&self) -> anyhow::Result<PathBuf> {
         let component = self.component();
         let built = component.metadata().and_then(|file| file.modified());
-        let built = built.map_err(|_| anyhow!("{} is not built; run `tenter build`", self.name))?;
+        let built = built.ok().filter(|_| component.is_file());
+        let built =
+            built.with_context(|| format!("{} is not built; run `tenter build`", self.name))?;
         let extension = Path::new(self.language.source).extension();
         let mut files = self.files().into_iter();
         match files.find(|(path, changed)| path.extension() == extension && *changed > built) {
@@ -109,8 +111,9 @@ impl Project {
             let mut folders = [BUILD, SDK].iter().chain(self.language.ignored);
             entry.depth() == 1 && folders.any(|folder| *folder == name)
                 || entry.depth() > 0 && name.starts_with('.')
-                || name.ends_with(".lock")
-                || name.ends_with("-lock.json")
+                || [".lock", "-lock.json", ".pyc", "~"]
+                    .iter()
+                    .any(|end| name.ends_with(end))
         };
         [&self.root, &self.cases]
             .into_iter()

@@ -9,6 +9,7 @@ use std::process::{Command, Stdio};
 use anyhow::{anyhow, ensure};
 use tenter_runtime::{Error, files};
 
+use super::embedded;
 use super::project::{BUILD, Project};
 use crate::ui;
 
@@ -25,6 +26,15 @@ impl Workshop<'_> {
         let folder = self.project.root.join(BUILD).join("work");
         fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
         Ok(folder.join(name))
+    }
+
+    /// A WIT folder with the worlds of `plugins/sdk/guest.wit`, which add some of WASI to the contract.
+    pub fn worlds_with_wasi(&self) -> Result<PathBuf, Error> {
+        let folder = self.scratch("wit")?;
+        let worlds = include_str!("../../../../../plugins/sdk/guest.wit");
+        embedded::put(&folder.join("guest.wit"), worlds)?;
+        embedded::unpack(&embedded::WIT, &folder.join("deps/tenter"))?;
+        Ok(folder)
     }
 
     /// A program that starts in the project's root, and prints to standard error.

@@ -3,14 +3,16 @@
 mod report;
 
 use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Context;
 use serde_json::{Value, json};
 use tenter_runtime::policy::{Event, Moment, Session, ToolCall, Verdict};
-use tenter_runtime::{Host, Lifetime};
+use tenter_runtime::{Host, Lifetime, Options, Specimen, files};
 
+use super::build::project::Project;
 use crate::setup::{self, PluginArgs};
 use crate::ui;
 use report::Report;
@@ -46,7 +48,13 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let call = Arc::new(args.call()?);
-    let host = Host::open(args.plugins.options(Lifetime::OneShot)?)?;
+    let mut host = Host::open(args.plugins.options(Lifetime::OneShot)?)?;
+    let mut copy = None;
+    if args.plugins.plugins.is_empty()
+        && let Some(project) = Project::find(&setup::cwd()?)?
+    {
+        host = with_draft(host, &project, copy.insert(tempfile::tempdir()?).path())?;
+    }
     ui::notices(&host.take_notices());
     let session = Arc::new(Session {
         id: "check".to_owned(),
@@ -81,6 +89,26 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     } else {
         ExitCode::SUCCESS
     })
+}
+
+/// A host that runs the project's plugin: `host` if that build is installed, or else one that has
+/// only the bundled plugins besides.
+fn with_draft(host: Host, project: &Project, empty_folder: &Path) -> anyhow::Result<Host> {
+    let draft = Specimen::read(&project.current_component()?)?;
+    let roster = host.roster();
+    if roster.plugins.iter().any(|it| *it.digest == draft.digest) {
+        return Ok(host);
+    }
+    ui::note(&format!(
+        "This build of {} is not installed, so it runs with no grants or settings.",
+        project.name
+    ));
+    // The project may be a stranger's, and a configuration beside the file would be trusted.
+    let copy = empty_folder.join(format!("{}.wasm", project.name));
+    files::write_atomically(&copy, &draft.wasm)?;
+    let mut options = Options::clone(host.options());
+    (options.isolated, options.plugins) = (true, vec![copy]);
+    Ok(host.reopen(options)?)
 }
 
 impl Args {

@@ -13,12 +13,13 @@ use std::process::ExitCode;
 use anyhow::{anyhow, bail, ensure};
 use tenter_runtime::{Bundle, Folders, Lifetime};
 
+use super::build::project::Project;
 use crate::setup::{self, PluginArgs};
 use case::{Case, Suite};
 use report::Report;
 use runner::Runner;
 
-#[derive(Default, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[command(after_help = "\
 A case file is TOML:
   [[case]]
@@ -26,7 +27,7 @@ A case file is TOML:
   verdict = \"deny\"
 
 Examples:
-  tenter test                                   ./cases against everything that is configured
+  tenter test                                   ./cases against the plugin whose project this is, or all
   tenter test cases --plugin my-guard.wasm      one plugin, granted what it wants
   tenter test cases --plugins policy/plugins    the bundled guards and a folder, and nothing else
   tenter test cases --only shell-guard --filter git")]
@@ -55,6 +56,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if args.plugins.is_empty()
+        && args.only.is_empty()
+        && let Some(project) = Project::find(&setup::cwd()?)?
+    {
+        let mut args = args.clone();
+        args.plugins.push(project.current_component()?);
+        if args.paths.is_empty() {
+            args.paths.push(project.cases);
+        }
+        return run(&args);
+    }
     let mut options = PluginArgs {
         plugins: args.plugins.clone(),
     }

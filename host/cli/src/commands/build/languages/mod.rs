@@ -1,5 +1,7 @@
 //! The languages that plugins can be written in, each with its templates and its toolchain.
 
+mod javascript;
+mod python;
 mod rust;
 
 use std::path::{Path, PathBuf};
@@ -11,7 +13,12 @@ use include_dir::Dir;
 
 use super::workshop::Workshop;
 
-static LANGUAGES: &[&Language] = &[&rust::RUST];
+static LANGUAGES: &[&Language] = &[
+    &rust::RUST,
+    &javascript::TYPESCRIPT,
+    &javascript::JAVASCRIPT,
+    &python::PYTHON,
+];
 
 pub struct Language {
     /// As `--lang` and `tenter-plugin.toml` spell it.

@@ -1,0 +1,16 @@
+// Gives the model a `count_words` tool.
+
+import { definePlugin } from "tenter";
+
+export default definePlugin({
+  name: "word-count",
+  tools: {
+    count_words: {
+      description: "Counts the words in a text.",
+      schema: { type: "object", properties: { text: { type: "string" } }, required: ["text"] },
+      readOnly: true,
+      /** @param {{ text: string }} args */
+      run: ({ text }) => `${text.match(/\S+/g)?.length ?? 0} words`,
+    },
+  },
+});
