@@ -23,3 +23,5 @@ mod mcp;
 mod serve;
 mod session;
 mod shell_guard;
+#[cfg(unix)]
+mod tools;

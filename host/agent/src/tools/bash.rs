@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use serde_json::json;
@@ -198,7 +199,8 @@ fn follow_directory(cwd_file: NamedTempFile, context: &ToolContext) -> Option<St
 
 fn background(shell: Shell, workspace: &Workspace) -> io::Result<ToolOutput> {
     let (mut file, path) = workspace.new_result_file()?;
-    let id = format!("bash-{:08x}", fastrand::u32(..));
+    static STARTED: AtomicU32 = AtomicU32::new(0);
+    let id = format!("bash-{}", STARTED.fetch_add(1, Ordering::Relaxed) + 1);
     let task = workspace
         .tasks()
         .register(&id, super::CancellationToken::new());
