@@ -69,9 +69,11 @@ pub struct Place {
 impl Place {
     /// Follows the absolute `path` as the kernel would.
     pub fn of(path: &Path) -> Self {
+        // Where a link in `/proc` leads depends on who follows it.
+        let target = |link: &Path| link.read_link().ok().filter(|_| !link.starts_with("/proc"));
         Self {
             named: paths::normalise(path),
-            real: paths::resolve(Path::new(""), path, &|link| link.read_link().ok()),
+            real: paths::resolve(Path::new(""), path, &target),
         }
     }
 

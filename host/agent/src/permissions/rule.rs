@@ -119,3 +119,34 @@ pub(crate) fn wildcard(pattern: &str, text: &str) -> bool {
     }
     rest.ends_with(&last)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wildcard_matches_what_the_same_regex_does() {
+        let mut random = fastrand::Rng::with_seed(7);
+        let mut text = |pieces: &[&'static str]| -> Vec<&str> {
+            (0..random.usize(..6))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect()
+        };
+        for _ in 0..300 {
+            let pattern = text(&["a", "é", "*", "\\*"]);
+            let regex: String = pattern
+                .iter()
+                .map(|&p| if p == "*" { ".*" } else { p })
+                .collect();
+            let regex = regex::Regex::new(&format!("^{regex}$")).unwrap();
+            for _ in 0..20 {
+                let (pattern, line) = (pattern.concat(), text(&["a", "é", "*"]).concat());
+                assert_eq!(
+                    wildcard(&pattern, &line),
+                    regex.is_match(&line),
+                    "{pattern} {line}"
+                );
+            }
+        }
+    }
+}

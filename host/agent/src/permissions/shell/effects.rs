@@ -121,13 +121,15 @@ impl Effects {
             }
             _ if PRINTERS.contains(&program) => plain(Kind::Reads),
             _ if TOOLCHAINS.contains(&program) && args.0 == ["--version"] => plain(Kind::Reads),
-            "printf" if !args.has("-v") => plain(Kind::Reads),
+            "printf" if !args.has("-v") && !args.0.iter().any(|arg| may_assign(arg)) => {
+                plain(Kind::Reads)
+            }
             "date" => reader(
                 args.0
                     .iter()
                     .all(|a| a.starts_with('+') || a == "-u" || a == "-I"),
             ),
-            "cd" => reader(args.0.len() == 1 && !args.0[0].starts_with('-')),
+            "cd" => reader(args.0.len() == 1 && is_plain_folder(&args.0[0])),
             "find" => reader(
                 !args
                     .0
@@ -209,6 +211,20 @@ impl<'a> Args<'a> {
         }
         paths.into_iter().map(str::to_owned).collect()
     }
+}
+
+/// Whether a format may hold `%n`, which sets a variable.
+fn may_assign(format: &str) -> bool {
+    let mut conversions = format.split('%').skip(1);
+    conversions.any(|rest| {
+        rest.trim_start_matches(|c: char| !c.is_alphabetic() || "hjlLtz".contains(c))
+            .starts_with('n')
+    })
+}
+
+/// After a name that may be a link, `cd` has two ways to read `..`.
+fn is_plain_folder(path: &str) -> bool {
+    !path.starts_with('-') && !path.trim_start_matches(['.', '/']).contains("..")
 }
 
 fn git_only_reads(args: &[String]) -> bool {

@@ -44,13 +44,15 @@ impl ShellAccess {
 
     fn needs_no_rule(&self, step: &Step, permissions: &Permissions) -> bool {
         let may_read = |place: &Place| {
-            let sees_hidden = step.recursive && place.real.is_dir() && permissions.hides_any();
+            let sees_hidden = step.reads_below && permissions.hides_any();
             permissions.may_read(place) && !sees_hidden
         };
+        // The links in a copied folder would carry a later command to places that were not looked up.
+        let hides_links = step.reads_below && self.steps.len() > 1;
         let is_understood = match step.kind {
             Kind::Transparent => true,
             Kind::Reads => self.is_static(),
-            Kind::Edits => self.is_static() && permissions.accepts_edits(),
+            Kind::Edits => self.is_static() && permissions.accepts_edits() && !hides_links,
             Kind::Unknown => false,
         };
         is_understood

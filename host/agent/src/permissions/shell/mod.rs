@@ -28,8 +28,8 @@ pub struct ShellAccess {
 #[derive(Clone, Debug, Default)]
 struct Step {
     kind: Kind,
-    /// Whether it reads all that is below the folders that it reads.
-    recursive: bool,
+    /// Whether it reads all that is below some folder.
+    reads_below: bool,
     /// Whether a glob, a variable or a substitution hides which files it is given.
     is_vague: bool,
     /// Whether it is known to change the files that it is given.
@@ -109,11 +109,27 @@ impl ShellAccess {
     /// Whether what runs is just what the text spells out.
     fn is_plain(&self) -> bool {
         let uses = self.analysis.uses;
-        self.analysis.gaps.is_empty() && !(uses.substitutions || uses.assignments || uses.functions)
+        // Bash evaluates text in these, so even a quoted `a[$(make)]` runs.
+        let text = self
+            .text
+            .replace(
+                "\
+", "",
+            )
+            .replace("[[:", "");
+        let evaluates = ["${", "$[", "((", "[["]
+            .iter()
+            .any(|start| text.contains(start));
+        // `{PATH}>file` and `coproc PATH` set a variable too.
+        let names = ["}>", "}<", "coproc"]
+            .iter()
+            .any(|mark| text.contains(mark));
+        let rebinds = uses.assignments || uses.functions || uses.loops || names;
+        self.analysis.gaps.is_empty() && !(uses.substitutions || evaluates || rebinds)
     }
 
     fn is_static(&self) -> bool {
-        !(self.analysis.uses.variables || self.analysis.uses.loops)
+        !self.analysis.uses.variables
     }
 
     fn commands(&self) -> impl Iterator<Item = (&Command, &Step)> {
@@ -157,10 +173,11 @@ impl Step {
             .words
             .first()
             .is_none_or(|word| word.text == command.program);
-        let places = |paths: Vec<String>| {
+        let places = |paths: Vec<String>| -> Vec<Place> {
             let files = paths.iter().filter(|path| !is_stream(path));
             files.filter_map(|path| locate(path)).collect()
         };
+        let reads: Vec<Place> = places(reads).into_iter().filter(may_exist).collect();
         Self {
             // `./ls` is not `ls`, and an unknown word may be any option.
             kind: if is_bare_name && !is_vague {
@@ -168,14 +185,19 @@ impl Step {
             } else {
                 Kind::Unknown
             },
-            recursive,
+            reads_below: recursive && reads.iter().any(|place| place.real.is_dir()),
             is_vague,
             changes_files: kind == Kind::Edits || !writes.is_empty(),
-            reads: places(reads),
+            reads,
             writes: places(writes),
             opens,
         }
     }
+}
+
+/// A word that names no file is a pattern or a value. The command's own `/proc/self` is not ours.
+fn may_exist(place: &Place) -> bool {
+    place.real.starts_with("/proc") || place.real.symlink_metadata().is_ok()
 }
 
 fn is_stream(path: &str) -> bool {
