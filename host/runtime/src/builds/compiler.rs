@@ -107,7 +107,7 @@ pub fn serve_compile_job() -> io::Result<()> {
     };
     let (sender, receiver) = std::sync::mpsc::channel();
     // Compilation cannot be cancelled, so it runs on a thread that ends with the process.
-    thread::spawn(move || sender.send(builds.compiler.run(&builds, &order.job)));
+    thread::spawn(move || drop(sender.send(builds.compiler.run(&builds, &order.job))));
     let outcome = receiver.recv_timeout(TIME_LIMIT).unwrap_or_else(|_| {
         Err(BuildError::Refused(format!(
             "it takes more than {} s to compile",
