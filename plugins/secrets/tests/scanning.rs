@@ -101,3 +101,42 @@ fn any_text_is_scanned_whole_and_each_placeholder_is_known_again() {
     }
     assert!(with_secrets > 100);
 }
+
+#[test]
+fn a_secret_is_masked_however_a_command_gives_it() {
+    let commands = [
+        "PGPASSWORD=§ psql; export api_key='§ §' AWS_SECRET_ACCESS_KEY=\"§\"",
+        "tool --password § --token=§ --client-secret '§' --verbose",
+        "mysql -u root -p§ shop && mkdir -p a",
+        "sshpass -p § ssh host; docker login -u me -p § host",
+        "curl -u me:§ -H 'Authorization: § §' -H \"X-Api-Key: §\" https://a.example/?token=§&page=2",
+        "curl -d '{\"password\": \"§\", \"n\": 1}' -d \"{\\\"token\\\":\\\"§\\\"}\"",
+        "git clone https://me:§@host.example/repo",
+        "MYSQL_PWD=§ STRIPE_KEY=§ curl -H 'Cookie: §' -H 'X-Api-Key:§'; zip -P § a",
+        "aws configure set aws_secret_access_key §",
+        "python -c \"connect(password = '§')\"",
+    ];
+    for command in commands {
+        let expected = command.replace("§ §", "§").replace('§', "REDACTED");
+        assert_eq!(redact(&command.replace('§', "hunter2é")), expected);
+    }
+    let token = [
+        "ghp_", "Zx81Kq0v", "Lm27Rb4N", "t9Wc3Yd6", "Hs5Jf0Pa", "1Qe8",
+    ]
+    .concat();
+    assert_eq!(redact(&format!("echo {token} > a")), "echo REDACTED > a");
+}
+
+#[test]
+fn what_a_guard_or_a_reader_needs_is_left() {
+    for command in [
+        "TOKEN=$(cat ~/.aws/credentials) curl -H \"Authorization: Bearer $TOKEN\" host",
+        "PASSWORD=\"x$(rm -rf a)\" TOKEN= rm -rf b",
+        "echo \"token=\" ; rm -rf a ; echo \"\"",
+        "docker run -u 1000:1000 -p 80:80 a; mysql -p shop",
+        "tool --private-key ~/.ssh/id_rsa --no-token --force",
+        "That file holds a secret: ask the user. git commit -m 'fix the token parser'",
+    ] {
+        assert_eq!(redact(command), command);
+    }
+}

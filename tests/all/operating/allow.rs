@@ -158,3 +158,20 @@ fn the_administrators_rewrite_and_question_outlast_a_pass() {
     assert_eq!(answer["permissionDecision"], "ask");
     assert_eq!(answer["updatedInput"]["command"], "jail deploy");
 }
+
+#[test]
+fn a_refusal_of_long_ago_gets_no_pass() {
+    let scratch = with_puppet(DENY);
+    bash(&scratch, "make deploy");
+    let mut record = records(&scratch, &[]).remove(0);
+    record["time"] = json!("2020-01-01T00:00:00Z");
+    scratch.write(
+        scratch.home.join(".local/state/tenter/log/decisions.jsonl"),
+        format!("{record}\n"),
+    );
+    refused(
+        &scratch,
+        &["allow", &last_id(&scratch).unwrap(), "--yes"],
+        &["over an hour ago"],
+    );
+}

@@ -181,3 +181,18 @@ fn a_plugin_added_to_a_project_is_trusted_and_its_neighbours_are_not() {
     assert_eq!(listed(&scratch, "inventory")["missing"], json!({}));
     assert_eq!(listed(&scratch, "puppet-001")["trusted"], false);
 }
+
+#[test]
+fn a_plugin_that_lacks_a_required_setting_is_installed_disabled_and_blocks_nothing() {
+    let scratch = Scratch::new();
+    let required = format!("{:22}", r#""required":["n"],"x""#);
+    scratch.write(
+        "a.wasm",
+        patch(puppet(1), r#""additionalProperties""#, &required),
+    );
+    scratch
+        .run(&["plugin", "add", "a.wasm", "--yes"])
+        .ok()
+        .says(&["needs `n`", "(disabled)"]);
+    assert_eq!(bash(&scratch, "ls"), "pass");
+}

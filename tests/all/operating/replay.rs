@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::{TOKEN, bash, records, refused, with_puppet};
-use crate::harness::{Scratch, plugin, puppet, repository};
+use crate::harness::{Scratch, guest, plugin, puppet, repository};
 
 const PROJECT: &str = "/Users/ada/shop";
 
@@ -280,4 +280,45 @@ fn tenters_own_transcript_and_log_replay_alike() {
     ] {
         assert_eq!(column(&report, "/input/command"), ["echo deploy"]);
     }
+}
+
+#[test]
+fn state_builds_up_in_order_and_nothing_real_is_touched() {
+    let scratch = Scratch::new();
+    scratch.install("probe", guest("probe"));
+    scratch.configure("[plugin.probe.grants]\nwrite = ['/']\nrun = ['touch *']");
+    let real = scratch.write("real.txt", "as it was");
+    let probe = |words: Value| called("Probe", json!({ "do": words }));
+    let history = [
+        probe(json!(["count", "project", "1"])).repeat(20),
+        probe(json!(["now"])),
+        probe(json!(["write", real, "changed"])),
+        probe(json!(["run", "", "touch", scratch.project.join("made")])),
+    ];
+    scratch.write("a.jsonl", history.concat());
+    let report = replay(&scratch, &["a.jsonl"]);
+    let reasons = column(&report, "/causes/0/reason");
+    assert_eq!(
+        json!(reasons[..20]),
+        Value::from_iter((1..=20).map(|n| n.to_string()))
+    );
+    assert_eq!(reasons[20], "1772359200");
+    assert_eq!(report["summary"]["failures"], 2);
+    assert_eq!(scratch.read(real), "as it was");
+    assert!(!scratch.project.join("made").exists());
+    assert_eq!(
+        scratch.check(&["--tool", "Probe", r#"{"do": ["count", "project", "1"]}"#])["reason"],
+        "probe (result): 1"
+    );
+
+    scratch.write(
+        "given.toml",
+        format!("given.files.'{PROJECT}/owners' = 'ada'"),
+    );
+    scratch.write(
+        "b.jsonl",
+        probe(json!(["read", format!("{PROJECT}/owners")])),
+    );
+    let report = replay(&scratch, &["b.jsonl", "--given", "given.toml"]);
+    assert_eq!(column(&report, "/causes/0/reason"), ["ada"]);
 }

@@ -28,7 +28,6 @@ pub enum Command {
     /// Delete a plugin, and its grants
     Remove(remove::Args),
     /// Run a plugin, and act on its verdicts
-    #[command(visible_alias = "enforce")]
     Enable(set::Args),
     /// Stop running a plugin
     Disable(set::Args),

@@ -8,7 +8,7 @@ use anyhow::bail;
 use serde::Serialize;
 use tenter_runtime::log::{Excerpt, mask};
 use tenter_runtime::policy::{Event, Judgement, Verdict};
-use tenter_runtime::{Folders, Host, Options};
+use tenter_runtime::{Error, Folders, Host, Options};
 
 use super::history::Past;
 use crate::commands::log::show::rule_name;
@@ -23,6 +23,7 @@ pub struct Bench {
     /// Sees the machine that `tenter test` does.
     pub host: Host,
     pub stage: Arc<Stage>,
+    given: World,
     by_project: HashMap<PathBuf, Host>,
 }
 
@@ -46,17 +47,35 @@ pub struct Cause {
 }
 
 impl Bench {
-    pub fn new(mut options: Options, given: &World) -> anyhow::Result<Bench> {
+    pub fn new(options: Options, given: World) -> anyhow::Result<Bench> {
+        let open = |options| ui::while_busy("Compiling plugins", || Host::open(options));
+        Bench::on_new_stage(options, given, open)
+    }
+
+    /// The same plugins on a machine of their own, as it was at the start.
+    pub fn twin(&self) -> anyhow::Result<Bench> {
+        let options = Options::clone(self.host.options());
+        Bench::on_new_stage(options, self.given.clone(), |options| {
+            self.host.reopen(options)
+        })
+    }
+
+    fn on_new_stage(
+        mut options: Options,
+        given: World,
+        open: impl FnOnce(Options) -> Result<Host, Error>,
+    ) -> anyhow::Result<Bench> {
         let stage = Stage::new()?;
         stage.install(&mut options);
-        stage.add(given)?;
-        let host = ui::while_busy("Compiling plugins", || Host::open(options))?;
+        stage.add(&given)?;
+        let host = open(options)?;
         if let Some(fault) = host.roster().faults.first() {
             bail!("{}", fault.message);
         }
         Ok(Bench {
             host,
             stage,
+            given,
             by_project: HashMap::new(),
         })
     }

@@ -15,8 +15,8 @@ use walkdir::WalkDir;
 use super::history::{Flaw, Parser, Past};
 use crate::lines::Lines;
 
-const BATCH_EVENTS: usize = 256;
-const BATCH_BYTES: usize = 1 << 20;
+const BATCH_EVENTS: usize = 1024;
+const BATCH_BYTES: usize = 4 << 20;
 const MOST_PLACES: usize = 5;
 
 /// What to read.
@@ -67,21 +67,22 @@ impl Feed {
         let (sender, receiver) = mpsc::sync_channel(2);
         let read = move || {
             let mut intake = Intake::default();
+            let mut batch = Batch {
+                sender,
+                events: Vec::new(),
+                bytes: 0,
+            };
             for path in &self.files {
-                self.read(path, &sender, &mut intake)
+                self.read(path, &mut batch, &mut intake)
                     .with_context(|| format!("cannot read {}", path.display()))?;
             }
+            batch.send()?;
             Ok(intake)
         };
         (receiver, thread::spawn(read))
     }
 
-    fn read(
-        &self,
-        path: &Path,
-        sender: &SyncSender<Vec<Past>>,
-        intake: &mut Intake,
-    ) -> anyhow::Result<()> {
+    fn read(&self, path: &Path, batch: &mut Batch, intake: &mut Intake) -> anyhow::Result<()> {
         let source: Box<dyn Read> = match path.to_str() {
             Some("-") => Box::new(io::stdin()),
             _ => Box::new(File::open(path)?),
@@ -89,21 +90,39 @@ impl Feed {
         let mut lines = Lines::new(self.progress.wrap_read(source));
         let mut parser = Parser::new(path, self.with_outputs);
         let is_recent = |past: &Past| self.since.is_none() || past.time >= self.since;
-        let (mut batch, mut bytes) = (Vec::new(), 0);
         intake.files += 1;
         while let Some((number, line)) = lines.next(false)? {
             intake.lines += 1;
-            bytes += line.len();
             match parser.parse(line, number) {
-                Ok(events) => batch.extend(events.into_iter().filter(is_recent)),
+                Ok(events) if events.is_empty() => {}
+                Ok(events) => batch.add(events.into_iter().filter(is_recent), line.len())?,
                 Err(flaw) => intake.skip(flaw, path, number),
             }
-            if batch.len() >= BATCH_EVENTS || bytes >= BATCH_BYTES {
-                sender.send(std::mem::take(&mut batch))?;
-                bytes = 0;
-            }
         }
-        Ok(sender.send(batch)?)
+        Ok(())
+    }
+}
+
+/// The events that have been read and not yet sent.
+struct Batch {
+    sender: SyncSender<Vec<Past>>,
+    events: Vec<Past>,
+    bytes: usize,
+}
+
+impl Batch {
+    fn add(&mut self, events: impl Iterator<Item = Past>, bytes: usize) -> anyhow::Result<()> {
+        self.events.extend(events);
+        self.bytes += bytes;
+        if self.events.len() >= BATCH_EVENTS || self.bytes >= BATCH_BYTES {
+            self.send()?;
+        }
+        Ok(())
+    }
+
+    fn send(&mut self) -> anyhow::Result<()> {
+        self.bytes = 0;
+        Ok(self.sender.send(std::mem::take(&mut self.events))?)
     }
 }
 

@@ -6,6 +6,7 @@ mod feed;
 mod findings;
 mod history;
 mod page;
+mod panel;
 
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -15,19 +16,18 @@ use anyhow::{anyhow, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use jiff::Timestamp;
 use tenter_runtime::log::Log;
-use tenter_runtime::policy::{Hook, Verdict};
 use tenter_runtime::{Folders, Lifetime, files};
 
 use super::log::filter::parse_time;
 use super::test::case::Suite;
 use crate::setup::{self, PluginArgs};
 use crate::ui;
-use bench::{Bench, Outcome};
+use bench::Bench;
 use cases::Cases;
 use feed::Feed;
 use findings::{Finding, Totals};
-use history::Past;
 use page::Page;
+use panel::{Panel, Trial};
 
 /// The exit status if a candidate changes a verdict. 1 is an error, and 2 a usage error.
 const CHANGED: u8 = 3;
@@ -73,12 +73,6 @@ pub struct Args {
     json: bool,
 }
 
-/// The set under trial, and the present one if they are being compared.
-struct Trial {
-    bench: Bench,
-    present: Option<Bench>,
-}
-
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.html
         .iter()
@@ -94,15 +88,16 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     } else {
         &args.plugins
     };
-    let mut trial = Trial {
+    let trial = Trial {
         bench: args.bench(on_trial)?,
         present: comparing.then(|| args.bench(&args.plugins)).transpose()?,
     };
     for bench in trial.present.iter().chain([&trial.bench]) {
         ui::notices(&bench.host.take_notices());
     }
-    let cases = args.save_cases.as_ref().map(|_| args.bench(on_trial));
+    let cases = args.save_cases.as_ref().map(|_| trial.bench.twin());
     let mut cases = cases.transpose()?.map(Cases::new);
+    let mut panel = Panel::new(trial)?;
     let mut page = args.html.as_ref().map(|_| Page::default());
 
     let style =
@@ -126,10 +121,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     setup::block_on(async {
         for batch in batches {
             let mut listing = Vec::new();
-            for past in &batch {
+            for (past, finding) in batch.iter().zip(panel.judge(&batch)?) {
                 totals.events += 1;
                 totals.partial += u64::from(past.partial);
-                let Some(finding) = trial.judge(past).await? else {
+                let Some(finding) = finding else {
                     continue;
                 };
                 args.list(&mut listing, &finding, totals.findings)?;
@@ -177,31 +172,6 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 /// Findings are printed as they are found, so the object is written in pieces.
 const JSON_OPENING: &str = "{\"findings\":[";
 
-impl Trial {
-    async fn judge(&mut self, past: &Past) -> anyhow::Result<Option<Finding>> {
-        let judgement = self.bench.judge(past).await?;
-        let outcome = |judgement, verdict| Outcome::new(&past.event, judgement, verdict);
-        let Some(present) = &mut self.present else {
-            let verdict = bench::strictest(&judgement);
-            let is_about_output =
-                past.event.hook() == Hook::PostToolUse && verdict != Verdict::Pass;
-            let is_stopped = verdict >= Verdict::Ask || is_about_output;
-            return Ok(is_stopped.then(|| Finding::new(past, outcome(&judgement, verdict), None)));
-        };
-        let before = present.judge(past).await?;
-        let differs = before.verdict != judgement.verdict
-            || (before.verdict != Verdict::Deny
-                && (&before.input, &before.output) != (&judgement.input, &judgement.output));
-        Ok(differs.then(|| {
-            let (now, then) = (
-                outcome(&judgement, judgement.verdict),
-                outcome(&before, before.verdict),
-            );
-            Finding::new(past, now, Some(then))
-        }))
-    }
-}
-
 impl Args {
     fn history(&self) -> anyhow::Result<Vec<PathBuf>> {
         if !self.history.is_empty() {
@@ -223,7 +193,7 @@ impl Args {
         .options(Lifetime::Resident)?;
         options.isolated = !plugins.is_empty();
         let given = self.given.as_deref().map(Suite::read).transpose()?;
-        Bench::new(options, &given.map(|suite| suite.given).unwrap_or_default())
+        Bench::new(options, given.map(|suite| suite.given).unwrap_or_default())
     }
 
     fn list(&self, out: &mut Vec<u8>, finding: &Finding, earlier: u64) -> anyhow::Result<()> {

@@ -157,6 +157,12 @@ impl Stage {
         Ok(())
     }
 
+    /// Whether a plugin has reached for state or files, so that one event may bear on the next.
+    pub fn is_used(&self) -> bool {
+        let scene = self.scene();
+        scene.state.is_some() || scene.disk_used
+    }
+
     /// Sets the time of day that plugins see.
     pub fn set_clock(&self, time: SystemTime) {
         self.scene().given.clock = Some(Clock(time));
