@@ -95,7 +95,9 @@ fn after_name(text: &[u8], name: Range<usize>, previous: &[u8]) -> Option<Range<
         b'=' => value(text, start),
         // A header's value runs to its quote, as in "Authorization: Basic SECRET".
         b':' if sign == name.end && matches!(before, Some(b'"' | b'\'')) => {
-            quoted(text, start, *before?)
+            let schemes = [&b"Bearer "[..], b"Basic ", b"token "];
+            let scheme = schemes.iter().find(|it| text[start..].starts_with(it));
+            quoted(text, start + scheme.map_or(0, |it| it.len()), *before?)
         }
         b':' if opens_field => value(text, start),
         _ if text[name.end] == b' '
