@@ -8,6 +8,7 @@ use crate::harness::{Ran, Scratch};
 
 /// What toolchains need to reach their registries. No other variable is handed on.
 const PREFIXES: &[&str] = &[
+    "CARGO_HOME",
     "NODE_EXTRA_CA_CERTS",
     "NPM_CONFIG_",
     "PIP_",
@@ -45,7 +46,6 @@ impl Author {
         command
             .current_dir(&self.folder)
             .envs(env::vars().filter(|(name, _)| is_needed(name)))
-            .env("CARGO_HOME", env!("CARGO_HOME"))
             .env("CARGO_TARGET_DIR", self.machine.root.join("target"))
             .env("CARGO_BUILD_BUILD_DIR", shared.join("cargo"))
             .env("NPM_CONFIG_CACHE", shared.join("npm"))

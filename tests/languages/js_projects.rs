@@ -26,7 +26,11 @@ fn a_mistake_stops_the_build_and_is_named() {
         (plugin("version: 1"), "src/index.ts(2,"),
         (plugin("...{ preToolUze: {} }"), "pre-tool-uze"),
         ("export {};".to_owned(), "default"),
-        (plugin("") + "throw new Error('too soon');", "too soon"),
+        (
+            plugin("") + "throw new Error('too soon');",
+            "src/index.ts:2",
+        ),
+        (plugin("") + "tenter.session();", "Call it in a handler"),
         (plugin("").replace("mine", "other"), "make them agree"),
     ];
     for (code, message) in mistakes {
@@ -84,7 +88,10 @@ fn packages_files_random_numbers_and_the_console_work() {
             try { files.readText("notes/marked") } catch (error) { seen.push(error.code) }
             return [...seen, files.list("notes")].join(" ");
         } } }"#;
-    author.write("src/index.js", plugin(body) + "import ms from 'ms';");
+    author.write(
+        "src/index.js",
+        plugin(body) + "import ms from 'ms'; console.log('early');",
+    );
     let case = r#"given.files = { "notes/marked" = "\uFEFFplain" }
         [[case]]
         tool = "probe"
@@ -93,6 +100,25 @@ fn packages_files_random_numbers_and_the_console_work() {
     author.write("cases/mine.toml", case);
     author.run(&["build"]).ok();
     let draws = [(); 2].map(|()| author.run(&["check", "ls"]).ok());
-    draws[0].says(&["drew {\"number\":"]);
+    draws[0].says(&["early", "drew {\"number\":"]);
     assert_ne!(draws[0].stdout, draws[1].stdout);
+}
+
+#[test]
+fn a_plugin_that_needs_settings_is_tested_with_its_wants_and_a_wrong_answer_fails() {
+    let author = Author::starts("mine", &["--lang", "js"]);
+    let body = r#"settings: { type: "object", required: ["program"] },
+        wants: { verdicts: ["allow"] },
+        rules: { known: "", unused: "" },
+        preToolUse: { mentions: ["l"], handle: ({ command }) =>
+            command === tenter.settings().program ? tenter.allow("known", "") : true }"#;
+    author.write("src/index.js", plugin(body));
+    let cases = r#"plugin.mine.settings.program = "ls"
+        case = [
+            { command = "ls", verdict = "allow" },
+            { command = "pwd", verdict = "pass" },
+            { command = "less", verdict = "deny", reason = "cannot answer [true]" },
+        ]"#;
+    author.write("cases/mine.toml", cases);
+    author.run(&["build"]).ok().says(&["mine (unused)"]);
 }

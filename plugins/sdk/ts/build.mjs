@@ -38,6 +38,12 @@ try {
   const { component } = await componentize({ witPath, world: "javascript", jsSource, sync: true });
   await writeFile(output, component);
 } catch (error) {
-  console.error(error instanceof Error ? error.message : error);
+  const message = error instanceof Error ? error.message : String(error);
+  const early = message.match(/unknown import: `(.*)`/)?.[1];
+  console.error(
+    early
+      ? `${early} is called at the top level, which runs during the build. Call it in a handler.`
+      : message.replace(/\S*user\.js:(\d+):\d+/g, (_, line) => `(${origins[line - 1]}`),
+  );
   process.exit(1);
 }

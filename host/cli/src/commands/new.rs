@@ -41,7 +41,8 @@ enum Kind {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let folder = &args.folder;
-    let name = folder.file_name().unwrap_or(folder.as_os_str());
+    let absolute = std::path::absolute(folder)?;
+    let name = absolute.file_name().unwrap_or(folder.as_os_str());
     let name = name.to_string_lossy();
     ensure!(is_plugin_name(&name), ManifestError::Name(name.into()));
     ensure!(

@@ -169,11 +169,7 @@ impl Linked {
         let result = match outcome {
             Ok((answer,)) => Ok(answer),
             Err(error) => {
-                printed.extend(
-                    error
-                        .downcast_ref::<WasmBacktrace>()
-                        .map(|stack| format!("{stack}\n")),
-                );
+                printed.extend(error.downcast_ref::<WasmBacktrace>().map(describe_stack));
                 Err(explain(error, &guest.charter.terms.limits))
             }
         };
@@ -241,6 +237,15 @@ fn store(machine: &Machine, guest: Guest, deadline: Deadline) -> Store<Guest> {
         }
     });
     store
+}
+
+/// A guest's stack, innermost first, with Rust's symbols as their authors wrote them.
+fn describe_stack(stack: &WasmBacktrace) -> String {
+    let lines = stack.frames().iter().map(|frame| match frame.func_name() {
+        Some(name) => format!("  at {:#}\n", rustc_demangle::demangle(name)),
+        None => format!("  at function {}\n", frame.func_index()),
+    });
+    lines.collect()
 }
 
 fn explain(error: wasmtime::Error, limits: &Limits) -> Failure {

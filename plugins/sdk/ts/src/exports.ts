@@ -1,9 +1,11 @@
 // Routes each WIT export to the handler that the author declared.
 
+// This comes first, so that `console` exists when the author's code is evaluated.
 import "./globals.ts";
 import * as event from "tenter:plugin/event@0.1.0";
 import declared from "tenter-plugin";
 import { Call, type Kind, type Stop } from "./call.ts";
+import { connectGlobals } from "./globals.ts";
 import { manifest } from "./plugin.ts";
 import type { Answer, Objection, OutputVerdict, Verdict } from "./verdict.ts";
 
@@ -16,6 +18,7 @@ const plugin = declared;
 
 /** Runs a handler. If it throws, the author gets the stack, and the host the message. */
 function run<T>(handler: () => T): T {
+  connectGlobals();
   try {
     return synchronous(handler());
   } catch (error) {
@@ -29,10 +32,13 @@ function synchronous<T>(result: T): T {
   return result;
 }
 
-function verdicts<V extends object>(judge: () => Answer<V>): V[] {
+/** A hook's answers as a list. Each must have the key `mark`, or the runtime would trap with no clue. */
+function answers<V extends object>(mark: keyof V, judge: () => Answer<V>): V[] {
   return run(() => {
     const answer = synchronous(judge());
-    return !answer ? [] : Symbol.iterator in answer ? [...answer] : [answer];
+    const list = !answer ? [] : typeof answer === "object" && Symbol.iterator in answer ? [...answer] : [answer];
+    if (list.every((each) => mark in Object(each))) return list;
+    throw new TypeError(`this hook cannot answer ${JSON.stringify(list)}; return what the SDK's functions make`);
   });
 }
 
@@ -54,24 +60,28 @@ export const init = {
 
 export const preToolUse = {
   handle: ({ name, kind }: ToolCall): Verdict[] =>
-    verdicts(() => (plugin.preToolUse ?? missing()).handle(new Call(name, kind))),
+    answers<Verdict>("tag", () => (plugin.preToolUse ?? missing()).handle(new Call(name, kind))),
 };
 
 export const postToolUse = {
   handle: ({ name, kind }: ToolCall, failed: boolean): OutputVerdict[] =>
-    verdicts(() => (plugin.postToolUse ?? missing()).handle(new Call(name, kind), { failed, text: event.text() })),
+    answers<OutputVerdict>("tag", () =>
+      (plugin.postToolUse ?? missing()).handle(new Call(name, kind), { failed, text: event.text() }),
+    ),
 };
 
 export const stop = {
-  handle: (continuations: number): Objection[] => verdicts(() => plugin.stop?.(stopOf(continuations))),
+  handle: (continuations: number): Objection[] =>
+    answers<Objection>("rule", () => plugin.stop?.(stopOf(continuations))),
 };
 
 export const subagentStop = {
-  handle: (continuations: number): Objection[] => verdicts(() => plugin.subagentStop?.(stopOf(continuations))),
+  handle: (continuations: number): Objection[] =>
+    answers<Objection>("rule", () => plugin.subagentStop?.(stopOf(continuations))),
 };
 
 export const promptSubmit = {
-  handle: (): Objection[] => verdicts(() => plugin.promptSubmit?.(event.text())),
+  handle: (): Objection[] => answers<Objection>("rule", () => plugin.promptSubmit?.(event.text())),
 };
 
 export const sessionStart = {

@@ -9,7 +9,8 @@ declare const tenterOrigins: string;
 function stackOf(error: Error): string {
   const origins = tenterOrigins.split("\n");
   const place = /[^\s(]+:(\d+):\d+/g;
-  return (error.stack ?? "").replace(place, (bundled, line) => origins[line - 1] ?? bundled).trimEnd();
+  const frames = (error.stack ?? "").replace(place, (bundled, line) => origins[line - 1] ?? bundled).split("\n");
+  return frames.filter((frame) => frame && !frame.includes("tenter-sdk/exports.ts")).join("\n");
 }
 
 function show(value: unknown): string {
@@ -22,8 +23,17 @@ function show(value: unknown): string {
   }
 }
 
-const print = (...values: unknown[]): void => log(values.map(show).join(" ").toWellFormed());
+// A module's top level runs during the build, when there is no host, so its lines wait for one.
+const waiting: string[] = [];
+let write: (line: string) => unknown = (line) => waiting.push(line);
+
+const print = (...values: unknown[]): void => void write(values.map(show).join(" ").toWellFormed());
 Object.assign(globalThis, { console: { debug: print, log: print, info: print, warn: print, error: print } });
 
-// QuickJS seeds its own generator at build time, so every call would draw the same numbers.
-Math.random = (): number => Number(getInsecureRandomU64() >> 11n) / 2 ** 53;
+/** Connects the globals to the host, at the start of a call. */
+export function connectGlobals(): void {
+  write = log;
+  for (const line of waiting.splice(0)) log(line);
+  // QuickJS seeds its own generator at build time, so every call would draw the same numbers.
+  Math.random = (): number => Number(getInsecureRandomU64() >> 11n) / 2 ** 53;
+}

@@ -9,7 +9,7 @@ export type Index = number;
 export interface Word {
   text: string;
   kind: "literal" | "glob" | "unknown";
-  fedBy: ArrayLike<Index> & Iterable<Index>;
+  fedBy: Index[];
 }
 
 /** One program or builtin that could run. A wrapper such as `sudo` is listed, and so is what it runs. */
@@ -21,7 +21,7 @@ export interface Command {
   env: { name: string; value: Word }[];
   cwd: Word;
   redirects: { fd: number; mode: "read" | "write" | "append"; target: Word }[];
-  stdin: { tag: "inherited" } | { tag: "text" | "file"; val: Word } | { tag: "pipe"; val: Word["fedBy"] };
+  stdin: { tag: "inherited" } | { tag: "text" | "file"; val: Word } | { tag: "pipe"; val: Index[] };
   stdout: "inherited" | "pipe" | "captured" | "file";
   writtenFiles: { path: string; content: Word }[];
   parent: Index | null;
@@ -35,7 +35,7 @@ export interface Gap {
   detail: string;
   source: string;
   parent: Index | null;
-  fedBy: Word["fedBy"];
+  fedBy: Index[];
 }
 
 /** Everything that a text could run. */

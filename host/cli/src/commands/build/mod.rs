@@ -9,11 +9,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, ensure};
 use tenter_runtime::policy::text;
-use tenter_runtime::{Lifetime, Specimen, files};
+use tenter_runtime::{Folders, Lifetime, Specimen, files};
 
 use super::plugin::{add, fetch};
 use super::test;
@@ -61,32 +61,40 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             )
         })?,
     };
-    let mut agreed = args.yes;
     if !args.watch {
-        return round(args, &project, agreed).map(|()| ExitCode::SUCCESS);
+        return round(args, &project, args.yes).map(|()| ExitCode::SUCCESS);
     }
+    let plugins = Folders::from_env()?.user.join(Folders::PLUGINS);
+    let installed = |project: &Project| plugins.join(format!("{}.wasm", project.name));
+    let mut agreed_to = None;
     loop {
         // Taken first, so that a save during the build starts another.
         let seen = project.files();
         let outcome = Project::open(&project.root).and_then(|current| {
             project = current;
-            round(args, &project, agreed)
+            // An update gets no more grants, so one answer covers them all. A new plugin would.
+            let file = installed(&project);
+            let is_update = file.exists() && agreed_to == Some(file);
+            round(args, &project, args.yes || is_update)
         });
         match outcome {
-            // An update gets no more grants, so one answer covers them all.
-            Ok(()) => agreed = true,
+            Ok(()) => agreed_to = Some(installed(&project)),
             Err(error) => ui::error(&format!("{error:#}")),
         }
         say("Watching for changes.")?;
-        let mut last = seen.clone();
-        loop {
-            thread::sleep(WATCH_INTERVAL);
-            let now = project.files();
-            if now != seen && now == last {
-                break;
-            }
-            last = now;
+        wait_for_save(&project, &seen);
+    }
+}
+
+fn wait_for_save(project: &Project, seen: &[(PathBuf, SystemTime)]) {
+    let mut last = seen.to_vec();
+    loop {
+        thread::sleep(WATCH_INTERVAL);
+        let now = project.files();
+        if now != seen && now == last {
+            return;
         }
+        last = now;
     }
 }
 
@@ -140,9 +148,8 @@ fn build(project: &Project, tools: Option<&Path>) -> anyhow::Result<Specimen> {
 
     let component = project.component();
     files::replace_readably(&component, &specimen.wasm)?;
-    let shown = component.strip_prefix(setup::cwd()?).unwrap_or(&component);
     let size = indicatif::DecimalBytes(specimen.wasm.len() as u64);
-    say(&format!("Built {} ({size}).", shown.display()))?;
+    say(&format!("Built {} ({size}).", component.display()))?;
     Ok(specimen)
 }
 

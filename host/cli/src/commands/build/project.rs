@@ -62,7 +62,7 @@ impl Project {
         ensure!(is_plugin_name(&name), ManifestError::Name(name));
         Ok(Project {
             language: Language::named(&language)?,
-            cases: root.join(cases.unwrap_or_else(|| "cases".into())),
+            cases: shortened(root.join(cases.unwrap_or_else(|| "cases".into()))),
             name,
             root,
         })
@@ -78,7 +78,7 @@ impl Project {
 
     /// Where the finished component goes.
     pub fn component(&self) -> PathBuf {
-        self.root.join(BUILD).join(format!("{}.wasm", self.name))
+        shortened(self.root.join(BUILD).join(format!("{}.wasm", self.name)))
     }
 
     /// The component, unless it is older than the code, which would make a test of it a lie.
@@ -129,4 +129,13 @@ impl Project {
             })
             .collect()
     }
+}
+
+/// A path as it is best shown: from the working directory, if it is inside that.
+fn shortened(path: PathBuf) -> PathBuf {
+    let inside = |cwd| Some(path.strip_prefix(cwd).ok()?.to_owned());
+    std::env::current_dir()
+        .ok()
+        .and_then(inside)
+        .unwrap_or(path)
 }

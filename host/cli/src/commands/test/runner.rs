@@ -1,13 +1,13 @@
 //! Runs cases through the real dispatcher.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use serde::Serialize;
 use tenter_runtime::policy::{Config, Event, Layer, Mode, Session};
-use tenter_runtime::{Host, Options, Roster};
+use tenter_runtime::{Host, Options, Roster, Specimen};
 
 use super::case::{Case, Step, Suite};
 use super::expect::{self, Mismatch};
@@ -48,7 +48,8 @@ impl Runner {
             (table.enabled, table.mode) = (Some(true), Some(Mode::Enforce));
         }
         // Nothing real is within its reach, so an author need not grant a plugin what it wants.
-        let is_named_file = |path| options.plugins.iter().any(|named| named == path);
+        let named = options.plugins.clone();
+        let is_named_file = |path: &Path| named.iter().any(|named| named == path);
         for plugin in roster.plugins.iter().filter(|plugin| {
             plugin.path().is_some_and(is_named_file) && plugin.terms().grants.is_empty()
         }) {
@@ -58,6 +59,17 @@ impl Runner {
                 .entry(plugin.name.to_string())
                 .or_default()
                 .grants = Some(plugin.manifest().wants.clone());
+        }
+        // One that needs settings does not load until a case file supplies them.
+        let mut unreached = BTreeSet::new();
+        let unloaded = roster.faults.iter().filter_map(|it| it.path.as_deref());
+        for path in unloaded.filter(|path| is_named_file(path)) {
+            if let Ok(manifest) = Specimen::read(path)?.describe(&options) {
+                let name: Arc<str> = manifest.name.as_str().into();
+                unreached.extend(manifest.rules.into_iter().map(|it| (name.clone(), it.id)));
+                let table = options.overrides.plugin.entry(manifest.name).or_default();
+                table.grants = Some(manifest.wants);
+            }
         }
         let host = host.reopen(options)?;
 
@@ -74,8 +86,9 @@ impl Runner {
                 .filter(|rule| plugin.terms().rule_enabled(&rule.id));
             rules.map(|rule| (plugin.name.clone(), rule.id.clone()))
         });
+        unreached.extend(rules);
         Ok(Runner {
-            unreached: rules.collect(),
+            unreached,
             host,
             stage,
         })
