@@ -5,7 +5,8 @@ TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 # Loading shared libraries would be a quarter of a hook's time. The result is still position-independent.
 STATIC := $(if $(filter Linux,$(shell uname)),-C target-feature=+crt-static)
 RUST_EXAMPLES := no-sudo-rust inventory no-console-log
-TOOLS := $(abspath $(TARGET_DIR))/tools
+# tests/languages installs its toolchains here too.
+TOOLS := $(abspath $(TARGET_DIR))/tmp/languages/tools
 ARCHIVE = tenter-$(shell dist/tenter --version | cut -d' ' -f2)-$(shell rustc --print host-tuple)
 
 .PHONY: lint-ts lint-python
@@ -65,9 +66,13 @@ build: wasm-target
 	  cp $(TARGET_DIR)/wasm32-wasip2/guest/$$(echo $$name | tr - _).wasm dist/examples/$$name.wasm || exit; \
 	done
 
+# What toolchains need to reach their registries. Tenter sees nothing else of your set-up.
+REGISTRY := $(filter NODE_EXTRA_CA_CERTS NPM_CONFIG_% PIP_% SSL_CERT_% HTTPS_PROXY NO_PROXY,$(.VARIABLES))
 examples: build ## Adds the other languages' examples to dist/examples
+	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
 	for project in $(dir $(wildcard examples/no-sudo-*/tenter-plugin.toml)); do \
-	  TENTER_TOOLS_DIR=$(TOOLS) dist/tenter build $$project && \
+	  env -i HOME="$$home" $(foreach name,PATH $(REGISTRY),$(name)="$$$(name)") \
+	    dist/tenter build --tools $(TOOLS) $$project && \
 	  cp $$project/build/*.wasm dist/examples/$$(basename $$project).wasm || exit; \
 	done
 

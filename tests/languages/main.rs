@@ -1,5 +1,6 @@
 //! `tenter new`, `build` and `test` in each language, outside the checkout, with real toolchains.
 
+mod author;
 #[expect(
     dead_code,
     unused_imports,
@@ -7,7 +8,6 @@
 )]
 #[path = "../all/harness/mod.rs"]
 mod harness;
-mod author;
 mod js_projects;
 mod python_projects;
 
@@ -50,9 +50,11 @@ fn new_guard(language: &str) {
     let built = author.run(&["build", "--install", "--yes"]).ok();
     built.says(&["7 passed, 0 failed", "Installed my-guard"]);
     author.run(&["test"]).ok().says(&["7 passed"]);
-    author.run(&["check", "sudo ls"]).says(&["my-guard (sudo)"]);
+    author
+        .run(&["check", "sudo ls"])
+        .says(&["sudo is not allowed"]);
     let elsewhere = author.machine.run(&["check", "sudo ls"]);
-    assert_eq!(elsewhere.says(&["my-guard (sudo)"]).code, 3);
+    assert_eq!(elsewhere.says(&["sudo is not allowed"]).code, 3);
 }
 
 fn new_tool(language: &str) {
