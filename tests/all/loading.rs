@@ -83,6 +83,30 @@ fn a_bad_replacement_leaves_the_last_good_build_serving_in_one_shot_mode() {
 }
 
 #[test]
+fn a_replacement_that_refuses_todays_settings_leaves_the_last_good_build_serving() {
+    let scratch = Scratch::new();
+    scratch.install("p", puppet(1));
+    scratch.configure("plugin.puppet-001.settings.pre = [['x', 'ask', 'the old build']]");
+    assert_eq!(scratch.check(&["x"])["verdict"], "ask");
+
+    scratch.install(
+        "p",
+        patch(puppet(1), r#""type": "array""#, r#""type": "null" "#),
+    );
+    scratch
+        .run(&["check", "x"])
+        .says(&["does not start with today's settings", "verdict: ask"]);
+    scratch.configure("");
+    assert!(
+        !scratch
+            .run(&["check", "x"])
+            .ok()
+            .stderr
+            .contains("rejected")
+    );
+}
+
+#[test]
 fn two_plugins_of_one_name_both_guard_and_only_the_rightful_one_has_its_grants() {
     let scratch = Scratch::new();
     let owner = scratch.install("puppet-001", puppet(1));

@@ -14,12 +14,12 @@ mod hook;
 mod install;
 mod layers;
 mod loading;
+mod mcp;
 mod operating;
 mod projects;
 mod reload;
 #[cfg(unix)]
 mod sandbox;
-mod mcp;
 mod serve;
 mod session;
 mod shell_guard;

@@ -11,7 +11,10 @@
 mod harness;
 
 mod dispatch;
+mod hook;
+mod policy;
 mod serve;
+mod session;
 mod shell;
 mod timing;
 
@@ -19,7 +22,10 @@ const GROUPS: &[(&str, fn())] = &[
     ("dispatch", dispatch::fresh_calls),
     ("reload", dispatch::dropped_plugins),
     ("shell", shell::analyses),
+    ("hook", hook::processes),
     ("serve", serve::load),
+    ("policy", policy::tests_and_replays),
+    ("session", session::reads),
 ];
 
 fn main() {

@@ -6,12 +6,12 @@ mod check;
 mod doctor;
 mod hook;
 mod install;
-mod mcp;
-mod serve;
 mod log;
+mod mcp;
 mod new;
 pub mod plugin;
 mod replay;
+mod serve;
 mod test;
 mod trust;
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use tenter_policy::{Layer, Manifest, Mode, Standing, Terms, text};
+use tenter_policy::{Layer, Mode, Standing, Terms, text};
 
 use super::candidates::{Candidate, Finder};
 use super::configs::Configs;
@@ -68,10 +68,13 @@ impl Loader {
         let configs = Configs::read(&options, &survey, trust.as_ref(), &mut roster);
         let mut candidates = self.finder.bundled(&options, &configs, &mut roster);
         for shelf in &survey.shelves {
-            candidates.extend(
-                self.finder
-                    .shelved(&options, shelf, trust.as_ref(), &mut roster),
-            );
+            candidates.extend(self.finder.shelved(
+                &options,
+                &configs,
+                shelf,
+                trust.as_ref(),
+                &mut roster,
+            ));
         }
         settle_name_clashes(&mut candidates, &mut roster);
 
@@ -179,38 +182,18 @@ impl Loader {
             .build
             .as_ref()
             .map_err(|why| format!("{} did not load: {why}", candidate.place()))?;
-        let mut job = Job {
-            digest: build.digest.to_string(),
-            settings: None,
-        };
-        if terms.enabled && needs_configuring(&build.manifest, terms) {
-            job.settings = Some(terms.settings.clone());
-            let configured = self
-                .finder
-                .builds
-                .prepare(&job, &candidate.origin, None)
-                .map_err(|why| {
-                    self.finder.should_retry |= matches!(why, BuildError::Unavailable(_));
-                    format!(
-                        "[plugin.{}.settings] in {} was refused: {why}",
-                        candidate.name,
-                        configs.places(&candidate.name)
-                    )
-                })?;
-            let has_snapshot = build.manifest.init && !configured.init;
-            job.settings.take_if(|_| !has_snapshot);
-        }
+        let job = build
+            .configure(&self.finder.builds, &candidate.origin, terms)
+            .map_err(|why| {
+                self.finder.should_retry |= matches!(why, BuildError::Unavailable(_));
+                format!(
+                    "[plugin.{}.settings] in {} was refused: {why}",
+                    candidate.name,
+                    configs.places(&candidate.name)
+                )
+            })?;
         Ok((build, job))
     }
-}
-
-fn needs_configuring(manifest: &Manifest, terms: &Terms) -> bool {
-    manifest.init
-        || !terms.settings.is_empty()
-        || manifest
-            .settings
-            .as_ref()
-            .is_some_and(|schema| schema.get("required").is_some())
 }
 
 /// What keeps a plugin from working as its author or its operator meant.

@@ -90,7 +90,13 @@ impl Finder {
             .iter()
             .map(|plugin| (plugin.name.to_owned(), Item::Bundled(*plugin)))
             .collect();
-        let entries = self.look_up(options, Path::new(&location), &items);
+        let entries = self.look_up(
+            options,
+            configs,
+            Layer::Bundled,
+            Path::new(&location),
+            &items,
+        );
         let candidates = on.iter().zip(entries);
         candidates
             .map(|(plugin, entry)| {
@@ -107,6 +113,7 @@ impl Finder {
     pub(super) fn shelved(
         &mut self,
         options: &Options,
+        configs: &Configs,
         shelf: &Shelf,
         trust: Option<&Trust>,
         roster: &mut Roster,
@@ -163,7 +170,7 @@ impl Finder {
                 }),
             ));
         }
-        let mut entries = self.look_up(options, &shelf.location, &items);
+        let mut entries = self.look_up(options, configs, shelf.layer, &shelf.location, &items);
         let mut trusted_entries = entries.split_off(files.len()).into_iter();
 
         let mut candidates = Vec::with_capacity(files.len());
@@ -199,6 +206,8 @@ impl Finder {
     fn look_up(
         &mut self,
         options: &Options,
+        configs: &Configs,
+        layer: Layer,
         location: &Path,
         items: &[(String, Item)],
     ) -> Vec<Entry> {
@@ -209,7 +218,9 @@ impl Finder {
             .indexes
             .entry(location.to_owned())
             .or_insert_with(|| Index::open(&options.folders, location));
-        let entries = index.look_up(&self.builds, items);
+        let entries = index.look_up(&self.builds, items, &|name| {
+            configs.terms(name, layer, Standing::Trusted)
+        });
         self.should_retry |= !entries.iter().all(Entry::is_final);
         entries
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use serde::{Deserialize, Serialize};
-use tenter_policy::Manifest;
+use tenter_policy::{Manifest, Terms};
 
 use super::survey::{Sighting, Stamp};
 use crate::builds::{BuildError, Builds, Job, MAX_PLUGIN_BYTES, Needs, Origin, toolchain};
@@ -24,6 +24,37 @@ pub(super) struct Build {
     pub(super) digest: Arc<str>,
     pub(super) manifest: Arc<Manifest>,
 }
+
+impl Build {
+    /// Checks the settings against it and runs its `init`. Returns the job whose code then serves.
+    pub(super) fn configure(
+        &self,
+        builds: &Builds,
+        origin: &Origin,
+        terms: &Terms,
+    ) -> Result<Job, BuildError> {
+        let mut job = Job {
+            digest: self.digest.to_string(),
+            settings: None,
+        };
+        let requires_settings = self
+            .manifest
+            .settings
+            .as_ref()
+            .is_some_and(|schema| schema.get("required").is_some());
+        if terms.enabled && (self.manifest.init || requires_settings || !terms.settings.is_empty())
+        {
+            job.settings = Some(terms.settings.clone());
+            let configured = builds.prepare(&job, origin, None)?;
+            let has_snapshot = self.manifest.init && !configured.init;
+            job.settings.take_if(|_| !has_snapshot);
+        }
+        Ok(job)
+    }
+}
+
+/// Gives the terms under which the plugin of a name would run.
+pub(super) type TermsOf<'a> = &'a (dyn Fn(&str) -> Terms + Sync);
 
 /// What is known of one file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -74,7 +105,12 @@ impl Index {
     }
 
     /// The entry for each item, examining those that are new or changed. Items not asked for are forgotten.
-    pub(super) fn look_up(&mut self, builds: &Builds, items: &[(String, Item)]) -> Vec<Entry> {
+    pub(super) fn look_up(
+        &mut self,
+        builds: &Builds,
+        items: &[(String, Item)],
+        terms_of: TermsOf<'_>,
+    ) -> Vec<Entry> {
         let known = &mut self.record.entries;
         let stale: Vec<_> = items
             .iter()
@@ -82,7 +118,7 @@ impl Index {
             .collect();
         let examined = in_parallel(&stale, |(key, item)| {
             let last_good = known.get(key).and_then(|entry| entry.good.clone());
-            (key.clone(), examine(builds, item, last_good))
+            (key.clone(), examine(builds, item, last_good, terms_of))
         });
         let mut changed = false;
         for (key, entry) in examined {
@@ -136,7 +172,7 @@ impl Entry {
     }
 }
 
-fn examine(builds: &Builds, item: &Item, last_good: Option<Build>) -> Entry {
+fn examine(builds: &Builds, item: &Item, last_good: Option<Build>, terms_of: TermsOf<'_>) -> Entry {
     let (stamp, outcome, last_good) = match item {
         Item::Bundled(plugin) => (
             None,
@@ -150,6 +186,20 @@ fn examine(builds: &Builds, item: &Item, last_good: Option<Build>) -> Entry {
         ),
         Item::File(file) => {
             let (stamp, outcome) = examine_file(builds, &file.path);
+            let origin = Origin::File(file.path.clone());
+            let configure =
+                |build: &Build| build.configure(builds, &origin, &terms_of(&build.manifest.name));
+            let outcome = outcome.and_then(|build| {
+                match last_good.as_ref().map(|last| (last, configure(&build))) {
+                    // No lasting refusal, since other settings may suit it.
+                    Some((last, Err(why))) if configure(last).is_ok() => {
+                        Err(BuildError::Unavailable(format!(
+                            "it does not start with today's settings ({why})"
+                        )))
+                    }
+                    _ => Ok(build),
+                }
+            });
             (stamp, outcome, last_good)
         }
     };
