@@ -7,12 +7,13 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::thread::Thread;
+use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
 use tenter_dialects::{Hints, MAX_PAYLOAD_BYTES, Reply, Request};
 use tenter_runtime::policy::{Hook, paths};
-use tenter_runtime::{Folders, Host, Lifetime, find_project};
+use tenter_runtime::{Folders, Host, Lifetime, TICK, find_project};
 
 use crate::{Judge, SessionRecord, setup};
 
@@ -59,13 +60,11 @@ pub fn run(invocation: Invocation) -> ! {
     let state = Arc::new(State {
         invocation,
         request: OnceLock::new(),
+        tick: OnceLock::new(),
     });
     // Gemini CLI takes standard error for the answer, so a panic must print nothing there.
     panic::set_hook(Box::new(|_| {}));
-    let reply = panic::catch_unwind(AssertUnwindSafe(|| {
-        state.start_watchdog()?;
-        state.judge()
-    }));
+    let reply = panic::catch_unwind(AssertUnwindSafe(|| state.judge(state.start_watchdog()?)));
     match reply {
         Ok(Ok(reply)) => finish(&reply),
         Ok(Err(error)) => state.refuse(&error.to_string()),
@@ -80,10 +79,11 @@ pub fn run(invocation: Invocation) -> ! {
 struct State {
     invocation: Invocation,
     request: OnceLock<Request>,
+    tick: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
 impl State {
-    fn judge(&self) -> Result<Reply, Box<dyn Error>> {
+    fn judge(&self, watchdog: Thread) -> Result<Reply, Box<dyn Error>> {
         let Invocation {
             hints,
             plugins,
@@ -119,6 +119,7 @@ impl State {
             match hand_over(tenter, &payload)? {}
         }
         drop(payload);
+        self.tick.get_or_init(|| Box::new(host.tick_from(watchdog)));
         let judge = Judge::new(host);
         // Finishing in here spares the time that it would take to drop the host and the runtime.
         Ok(setup::block_on(async {
@@ -126,22 +127,25 @@ impl State {
         })?)
     }
 
-    fn start_watchdog(self: &Arc<State>) -> io::Result<()> {
-        let state = self.clone();
-        let watch = move || {
-            let fixed = state.invocation.deadline;
-            let mut deadline = fixed.unwrap_or(DEADLINE);
-            thread::sleep(deadline);
-            if let (None, Some(request)) = (fixed, state.request.get()) {
-                deadline = deadline_for(request);
-                thread::sleep(deadline.saturating_sub(DEADLINE));
+    /// Starts the thread that keeps the deadline, and interrupts plugins meanwhile.
+    fn start_watchdog(self: &Arc<State>) -> io::Result<Thread> {
+        let (state, started) = (self.clone(), Instant::now());
+        let watch = move || loop {
+            thread::sleep(TICK);
+            state.tick.get().inspect(|tick| tick());
+            let usual = || state.request.get().map_or(DEADLINE, deadline_for);
+            let deadline = state.invocation.deadline.unwrap_or_else(usual);
+            if started.elapsed() >= deadline {
+                state.refuse(&format!(
+                    "it passed its deadline of {} s",
+                    deadline.as_secs_f64()
+                ))
             }
-            state.refuse(&format!(
-                "it passed its deadline of {} s",
-                deadline.as_secs_f64()
-            ))
         };
-        thread::Builder::new().spawn(watch).map(drop)
+        Ok(thread::Builder::new()
+            .spawn::<_, ()>(watch)?
+            .thread()
+            .clone())
     }
 
     fn refuse(&self, cause: &str) -> ! {

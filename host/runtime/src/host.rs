@@ -92,6 +92,12 @@ impl Host {
         lock(&self.0.announced).catch_up(&self.roster())
     }
 
+    /// Spares a short-lived process the thread that interrupts plugins, if it has one to lend.
+    /// That thread must call the result every [`TICK`](crate::TICK), or a plugin's loop never ends.
+    pub fn tick_from(&self, thread: std::thread::Thread) -> impl Fn() + Send + Sync + use<> {
+        self.0.machine.ticker.delegate_to(thread)
+    }
+
     /// As [`refresh`](Self::refresh), but blocks.
     pub(crate) fn reload(&self) {
         let mut loader = lock(&self.0.loader);

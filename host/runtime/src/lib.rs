@@ -62,6 +62,7 @@ pub use notices::{Announced, Notice};
 pub use options::{Bundle, BundledPlugin, Lifetime, Options, ReadLink};
 pub use passes::Passes;
 pub use plugin::Plugin;
+pub use sandbox::TICK;
 pub use tenter_policy as policy;
 pub use tenter_shell as shell;
 pub use tools::{PluginTool, ToolReply};

@@ -14,7 +14,7 @@ pub(super) const SLOTS: u32 = 64;
 pub(crate) struct Machine {
     engine: Engine,
     pub(super) linker: LazyLinker,
-    pub(super) ticker: Ticker,
+    pub(crate) ticker: Ticker,
     slots: Semaphore,
 }
 

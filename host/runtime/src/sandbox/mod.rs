@@ -17,6 +17,7 @@ mod wasi;
 pub(crate) use call::{Failure, Linked, Report};
 pub(crate) use guest::{Charter, Guest};
 pub(crate) use machine::Machine;
+pub use ticker::TICK;
 
 /// The version of `wit/` that this host implements.
 pub(crate) const CONTRACT: &str = "tenter:plugin@0.1.0";

@@ -8,10 +8,11 @@ use std::time::Duration;
 
 use wasmtime::Engine;
 
-const TICK: Duration = Duration::from_millis(10);
+/// How often running guests are interrupted.
+pub const TICK: Duration = Duration::from_millis(10);
 
 /// A thread that advances the engine's epoch while any call runs, and sleeps while none does.
-pub(super) struct Ticker {
+pub(crate) struct Ticker {
     shared: Arc<Shared>,
     thread: OnceLock<io::Result<Thread>>,
 }
@@ -34,6 +35,14 @@ impl Ticker {
             shared,
             thread: OnceLock::new(),
         }
+    }
+
+    /// Lets `thread` stand in for the ticker's own. It must call the result every [`TICK`].
+    pub(crate) fn delegate_to(&self, thread: Thread) -> impl Fn() + Send + Sync + use<> {
+        // If the ticker's own thread already runs, there are just more ticks.
+        let _ = self.thread.set(Ok(thread));
+        let engine = self.shared.engine.clone();
+        move || engine.increment_epoch()
     }
 
     pub(super) fn start(&self) -> Result<Ticking<'_>, &io::Error> {
