@@ -12,6 +12,8 @@ mod doctor;
 mod first_party_cases;
 mod hook;
 mod install;
+#[cfg(unix)]
+mod interactive;
 mod layers;
 mod loading;
 mod mcp;

@@ -87,6 +87,11 @@ impl Handle {
         subagent.map(|stop| stop.cancel()).is_some() || self.main.workspace.tasks().stop(id)
     }
 
+    /// A report for each of the main agent's background commands that has ended, as it happens.
+    pub fn ended_commands(&self) -> tokio::sync::watch::Receiver<Vec<String>> {
+        self.main.workspace.tasks().ended()
+    }
+
     /// How full the main agent's context window is.
     pub fn context_usage(&self) -> ContextUsage {
         self.main.context_usage()

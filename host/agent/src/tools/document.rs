@@ -32,6 +32,10 @@ impl Document {
         Ok(Some(Self { bytes }))
     }
 
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
     pub fn is_empty(&self) -> bool {
         self.bytes.is_empty() || self.bytes == BOM
     }

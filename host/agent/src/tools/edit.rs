@@ -60,11 +60,7 @@ fn edit(input: &Input, place: &Place) -> io::Result<ToolOutput> {
         None if input.old_string.is_empty() => Document::default(),
         None => return Err(io::Error::other("there is no such file")),
     };
-    let ranges = targets(input, &document).map_err(io::Error::other)?;
-    let content = match ranges[..] {
-        [] => document.rewritten(&input.new_string),
-        _ => document.replaced(&ranges, &input.new_string),
-    };
+    let (content, ranges) = edited(input, &document)?;
     confined::write_file(&place.real, &content)?;
     let path = place.named.to_string_lossy();
     let text = match ranges.len() {
@@ -81,6 +77,19 @@ fn edit(input: &Input, place: &Place) -> io::Result<ToolOutput> {
         "replaceAll": input.replace_all,
         "userModified": false,
     })))
+}
+
+/// The new content, and what it replaces.
+pub(super) fn edited(
+    input: &Input,
+    document: &Document,
+) -> io::Result<(Vec<u8>, Vec<Range<usize>>)> {
+    let ranges = targets(input, document).map_err(io::Error::other)?;
+    let content = match ranges[..] {
+        [] => document.rewritten(&input.new_string),
+        _ => document.replaced(&ranges, &input.new_string),
+    };
+    Ok((content, ranges))
 }
 
 /// What is to be replaced; nothing, if the file is to be made.

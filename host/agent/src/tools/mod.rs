@@ -12,6 +12,7 @@ mod grep;
 pub(crate) mod http;
 mod output;
 mod platform;
+mod preview;
 pub(crate) mod process;
 mod read;
 mod tasks;
@@ -28,6 +29,7 @@ use serde_json::Value;
 pub use tokio_util::sync::CancellationToken;
 
 pub use self::output::{Image, ToolOutput};
+pub use self::preview::preview;
 pub use self::tasks::{Registration, Tasks};
 pub use self::workspace::Workspace;
 use crate::permissions::{Access, Permissions, Request};

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use tokio::sync::watch;
+
 use super::typed::Typed;
 use super::{CancellationToken, ToolContext, ToolOutput, Workspace};
 use crate::lock;
@@ -15,6 +17,7 @@ type Running = Arc<Mutex<BTreeMap<String, CancellationToken>>>;
 pub struct Tasks {
     running: Running,
     reports: Arc<Mutex<Vec<String>>>,
+    ended: watch::Sender<Vec<String>>,
 }
 
 /// A task's entry in [`Tasks`], which lasts as long as this does.
@@ -23,6 +26,7 @@ pub struct Registration {
     stop: CancellationToken,
     running: Running,
     reports: Arc<Mutex<Vec<String>>>,
+    ended: watch::Sender<Vec<String>>,
 }
 
 impl Tasks {
@@ -34,6 +38,7 @@ impl Tasks {
             stop,
             running: self.running.clone(),
             reports: self.reports.clone(),
+            ended: self.ended.clone(),
         }
     }
 
@@ -50,6 +55,11 @@ impl Tasks {
         lock(&self.running)
             .values()
             .for_each(CancellationToken::cancel);
+    }
+
+    /// Every report so far, for a person to follow.
+    pub(crate) fn ended(&self) -> watch::Receiver<Vec<String>> {
+        self.ended.subscribe()
     }
 
     /// What the model should be told of commands that have ended since it was last told.
@@ -70,6 +80,7 @@ impl Registration {
     }
 
     pub(super) fn report(&self, text: String) {
+        self.ended.send_modify(|ended| ended.push(text.clone()));
         lock(&self.reports).push(text);
     }
 }

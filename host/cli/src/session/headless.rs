@@ -21,7 +21,7 @@ const MAX_INPUT_BYTES: u64 = 32 << 20;
 const INPUT_PATIENCE: Duration = Duration::from_secs(3);
 
 /// How long hooks and tools get to tidy up after a signal.
-const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);
+pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);
 
 const NO_PROMPT: &str = "there is no prompt. Pipe it in, or put it right after -p, since flags such as --allowedTools take every word that follows them";
 

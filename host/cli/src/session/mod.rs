@@ -2,6 +2,7 @@
 
 mod args;
 mod headless;
+mod interactive;
 mod json;
 pub mod signals;
 mod view;
@@ -19,6 +20,6 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Some(word) => bail!(
             "{word:?} is no subcommand (see tenter --help). To send it to the model as a prompt, add -p"
         ),
-        None => bail!("give a prompt with -p, or a subcommand; see tenter --help"),
+        None => interactive::run(args),
     }
 }

@@ -42,6 +42,12 @@ pub struct View {
 impl View {
     /// Shows one event. The answer itself is left to the caller.
     pub fn show(&mut self, event: &Event) {
+        self.lines = self.render(event);
+        self.print();
+    }
+
+    /// The styled lines for one event, for a caller that prints them itself.
+    pub fn render(&mut self, event: &Event) -> String {
         if !matches!(event.kind, EventKind::Result(_) | EventKind::Idle) && event.task.is_none() {
             self.flush_words();
         }
@@ -102,7 +108,7 @@ impl View {
             | EventKind::TaskProgress { .. }
             | EventKind::Idle => {}
         }
-        self.print();
+        std::mem::take(&mut self.lines)
     }
 
     /// Closes the account with what the work cost.

@@ -34,6 +34,10 @@ pub struct Entry {
 impl Catalog {
     pub fn open(options: Options) -> anyhow::Result<Catalog> {
         let host = ui::while_busy("Compiling plugins", || Host::open(options))?;
+        Ok(Catalog::of(host))
+    }
+
+    pub fn of(host: Host) -> Catalog {
         let roster = host.roster();
         let unloaded = |name: &str, layer, path, error| Entry {
             path,
@@ -66,11 +70,11 @@ impl Catalog {
             }
         }
         entries.sort_by_key(|entry| entry.layer);
-        Ok(Catalog {
+        Catalog {
             host,
             roster,
             entries,
-        })
+        }
     }
 
     /// The catalog as it is now, after an edit.

@@ -1,11 +1,11 @@
 //! `tenter plugin list`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
-use tenter_runtime::Lifetime;
 use tenter_runtime::policy::{Layer, Standing, text};
+use tenter_runtime::{Host, Lifetime};
 
 use super::catalog::{Catalog, Entry};
 use crate::setup::PluginArgs;
@@ -31,12 +31,22 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         writeln!(out, "{report}")?;
         return Ok(ExitCode::SUCCESS);
     }
+    write_table(&mut out, &catalog)?;
+    Ok(ExitCode::SUCCESS)
+}
 
+/// Lists what a running host has in force.
+pub fn write_live(out: &mut dyn Write, host: &Host) -> io::Result<()> {
+    write_table(out, &Catalog::of(host.clone()))
+}
+
+fn write_table(out: &mut dyn Write, catalog: &Catalog) -> io::Result<()> {
+    let (faults, problems) = (&catalog.roster.faults, &catalog.roster.problems);
     let project = catalog.options().project.display();
     writeln!(out, "Plugins for {}", paint(BOLD, project))?;
     let headings = ["NAME", "STATE", "LAYER", "VERSION", "HOOKS", "TOOLS"];
     ui::table(
-        &mut out,
+        out,
         headings,
         &Vec::from_iter(catalog.entries.iter().map(row)),
     )?;
@@ -44,7 +54,12 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         writeln!(out)?;
     }
     for fault in faults {
-        writeln!(out, "{} {}", paint(BAD, "error:"), text::printable(fault))?;
+        writeln!(
+            out,
+            "{} {}",
+            paint(BAD, "error:"),
+            text::printable(&fault.message)
+        )?;
     }
     for problem in problems {
         writeln!(
@@ -54,7 +69,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             text::printable(problem)
         )?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 fn row(entry: &Entry) -> [String; 6] {

@@ -8,7 +8,7 @@ mod config_file;
 mod document;
 pub mod fetch;
 mod inspect;
-mod list;
+pub mod list;
 mod remove;
 mod set;
 
