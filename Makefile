@@ -10,9 +10,9 @@ TOOLS := $(abspath $(TARGET_DIR))/tmp/languages/tools
 ARCHIVE = tenter-$(shell dist/tenter --version | cut -d' ' -f2)-$(shell rustc --print host-tuple)
 
 .PHONY: lint-ts lint-python
-.PHONY: demo test test-agents test-languages examples bench lint dist build wasm-target
+.PHONY: demo test test-agents test-languages examples bench lint dist build tenter wasm-target
 
-demo: build ## One scripted session in a scratch project; needs no key
+demo: tenter ## One scripted session in a scratch project; needs no key
 	examples/demo/run dist
 
 test: wasm-target ## Every test that needs no other agent
@@ -54,21 +54,24 @@ lint-python:
 	done
 
 dist: build ## dist/tenter, the Rust examples and an archive
-	tar -czf dist/$(ARCHIVE).tar.gz README.md LICENSE -C dist tenter tenter-hook examples
+	tar -czf dist/$(ARCHIVE).tar.gz README.md LICENSE docs -C dist tenter tenter-hook examples
 
-build: wasm-target
-	$(CARGO) build --release
+build: tenter
 	$(CARGO) rustc --profile hook --package tenter-hook --bin tenter-hook --features slim -- $(STATIC)
+	install $(TARGET_DIR)/hook/tenter-hook dist/
+
+tenter: wasm-target
+	$(CARGO) build --release
 	$(CARGO) build $(GUEST) $(addprefix --package=,$(RUST_EXAMPLES))
 	mkdir -p dist/examples
-	install $(TARGET_DIR)/release/tenter $(TARGET_DIR)/hook/tenter-hook dist/
+	install $(TARGET_DIR)/release/tenter dist/
 	for name in $(RUST_EXAMPLES); do \
 	  cp $(TARGET_DIR)/wasm32-wasip2/guest/$$(echo $$name | tr - _).wasm dist/examples/$$name.wasm || exit; \
 	done
 
 # What toolchains need to reach their registries. Tenter sees nothing else of your set-up.
 REGISTRY := $(filter NODE_EXTRA_CA_CERTS NPM_CONFIG_% PIP_% SSL_CERT_% HTTPS_PROXY NO_PROXY,$(.VARIABLES))
-examples: build ## Adds the other languages' examples to dist/examples
+examples: tenter ## Adds the other languages' examples to dist/examples
 	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
 	for project in $(dir $(wildcard examples/no-sudo-*/tenter-plugin.toml)); do \
 	  env -i HOME="$$home" $(foreach name,PATH $(REGISTRY),$(name)="$$$(name)") \

@@ -107,6 +107,25 @@ fn a_file_saved_on_windows_means_the_same() {
 }
 
 #[test]
+fn a_broken_build_is_not_tested_through_the_last_good_one() {
+    let scratch = Scratch::new();
+    test_no_sudo(
+        &scratch,
+        "case = [{ command = 'sudo ls', verdict = 'deny' }]",
+        &[],
+    )
+    .ok();
+    scratch.write("no-sudo.wasm", "junk");
+    assert_eq!(
+        scratch
+            .run(&["test", "--plugin", "no-sudo.wasm"])
+            .says(&["it is not WebAssembly"])
+            .code,
+        1
+    );
+}
+
+#[test]
 fn a_crash_does_not_pass_for_a_denial() {
     let scratch = Scratch::new();
     scratch.write("p.wasm", puppet(1));

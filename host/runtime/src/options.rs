@@ -32,6 +32,8 @@ pub struct Options {
     /// Whether an agent acts on the verdicts. Each is then written to the [log](crate::log), and
     /// a person can lift a refusal with one of the [`Passes`](crate::Passes).
     pub live: bool,
+    /// Whether a rejected file's last good build serves. Otherwise the file is a fault, as a test wants.
+    pub keeps_last_good: bool,
     /// How long the host will live.
     pub lifetime: Lifetime,
     /// Where plugins are compiled.
@@ -56,6 +58,7 @@ impl Options {
             only: Vec::new(),
             overrides: Config::default(),
             pretend: None,
+            keeps_last_good: true,
             live: false,
             lifetime: Lifetime::Resident,
             compiler: Compiler::InProcess,

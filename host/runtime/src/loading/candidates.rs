@@ -189,6 +189,9 @@ impl Finder {
                 }
                 entry.good = trusted;
             }
+            entry
+                .good
+                .take_if(|_| entry.rejection.is_some() && !options.keeps_last_good);
             if let (Some(why), Some(_)) = (&entry.rejection, &entry.good) {
                 roster.problems.push(format!(
                     "{place} was rejected: {why}. Its last good build goes on serving."

@@ -72,6 +72,10 @@ impl Runner {
             }
         }
         let host = host.reopen(options)?;
+        if !host.options().isolated && host.roster().faults.is_empty() {
+            // An untrusted or changed plugin is not tested as its author expects.
+            crate::ui::notices(&host.take_notices());
+        }
 
         let roster = host.roster();
         let under_test = roster.plugins.iter().filter(|plugin| {

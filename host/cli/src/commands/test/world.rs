@@ -113,6 +113,7 @@ impl Stage {
             state: home.join(".local/state/tenter"),
         };
         options.pretend = Some((folders, PROJECT.into()));
+        options.keeps_last_good = false;
         options.stand_ins = Some(self.clone());
         let stage = self.clone();
         options.read_link = Arc::new(move |path| stage.scene().links.get(path).cloned());
