@@ -80,10 +80,13 @@ impl<'a> Excerpt<'a> {
                 Value::Object(kept)
             }
             Value::Array(items) => {
-                let kept = items
-                    .iter()
-                    .filter_map(|item| self.has_room(item).then(|| self.copy(tool, key, item)));
-                kept.collect()
+                let mut kept = Vec::new();
+                for item in items {
+                    if self.has_room(item) {
+                        kept.push(self.copy(tool, key, item));
+                    }
+                }
+                Value::Array(kept)
             }
             Value::String(text) => {
                 let kept = self.keep(tool, key, text);

@@ -98,7 +98,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             ));
         }
     }
-    while args.follow {
+    if !args.follow {
+        return Ok(ExitCode::SUCCESS);
+    }
+    loop {
         match args.next(&mut reader)? {
             Some(record) => args.write(&mut out, &record)?,
             None => {
@@ -107,7 +110,6 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             }
         }
     }
-    Ok(ExitCode::SUCCESS)
 }
 
 impl Args {
