@@ -26,7 +26,8 @@ bench: build ## Times each path; ONLY="dispatch hook" picks groups
 	$(CARGO) bench --profile release --bench bench -- $(ONLY)
 
 lint: wasm-target lint-ts lint-python
-	$(CARGO) fmt --check
+	$(CARGO) fmt --all --check
+	shellcheck $$(git grep -l '^#!.*sh$$' -- ':!*.rs' ':!*.md' ':!*.toml')
 	$(CARGO) clippy --release --all-targets -- -D warnings
 	$(CARGO) clippy $(GUEST) --workspace --lib --examples $(addprefix --exclude=,$(HOST_CRATES)) -- -D warnings
 	cd tests/agents && npx --yes @biomejs/biome@2.6.12 ci .
