@@ -43,10 +43,11 @@ struct Step {
 impl ShellAccess {
     /// Analyses `text` as it would run in `cwd`.
     pub fn new(text: &str, cwd: PathBuf, home: &Path) -> Self {
+        let temp = std::env::temp_dir();
         let context = tenter_shell::Context {
             cwd: &cwd.to_string_lossy(),
             home: &home.to_string_lossy(),
-            temp: &std::env::temp_dir().to_string_lossy().into_owned(),
+            temp: &temp.to_string_lossy(),
         };
         let analysis = tenter_shell::analyse(text, &context);
         let mut expander = Expander::default();
@@ -110,13 +111,7 @@ impl ShellAccess {
     fn is_plain(&self) -> bool {
         let uses = self.analysis.uses;
         // Bash evaluates text in these, so even a quoted `a[$(make)]` runs.
-        let text = self
-            .text
-            .replace(
-                "\
-", "",
-            )
-            .replace("[[:", "");
+        let text = self.text.replace("\\\n", "").replace("[[:", "");
         let evaluates = ["${", "$[", "((", "[["]
             .iter()
             .any(|start| text.contains(start));
