@@ -9,11 +9,23 @@ for line in sys.stdin:
     method, params = request.get("method"), request.get("params", {})
     if method == "initialize":
         info = {"name": "test", "version": "1"}
-        result = {"protocolVersion": params["protocolVersion"], "capabilities": {"tools": {}}, "serverInfo": info}
+        result = {
+            "protocolVersion": params["protocolVersion"],
+            "capabilities": {"tools": {}},
+            "serverInfo": info,
+        }
     elif method == "tools/list":
-        result = {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in ("env", "hang", "die")]}
+        result = {
+            "tools": [
+                {"name": name, "inputSchema": {"type": "object"}} for name in ("env", "hang", "die")
+            ]
+        }
     elif method == "tools/call" and params["name"] == "env":
-        result = {"content": [{"type": "text", "text": os.environ.get(params["arguments"]["name"], "unset")}]}
+        result = {
+            "content": [
+                {"type": "text", "text": os.environ.get(params["arguments"]["name"], "unset")}
+            ]
+        }
     elif method == "tools/call" and params["name"] == "die":
         sys.exit(1)
     else:
