@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Prompt {
     pub(crate) blocks: Vec<Value>,
+    is_verbatim: bool,
 }
 
 impl Prompt {
@@ -39,7 +40,19 @@ impl Prompt {
         for block in blocks.iter_mut().filter_map(Value::as_object_mut) {
             block.shift_remove("cache_control");
         }
-        Self { blocks }
+        Self {
+            blocks,
+            is_verbatim: false,
+        }
+    }
+
+    /// The same words, never taken for a command. For text that the user did not type.
+    #[must_use]
+    pub fn verbatim(self) -> Self {
+        Self {
+            is_verbatim: true,
+            ..self
+        }
     }
 
     /// Its text blocks, joined.
@@ -53,7 +66,7 @@ impl Prompt {
 
     /// The name and arguments, if it is of the form `/name arguments`.
     pub(crate) fn command(&self) -> Option<(&str, &str)> {
-        let [block] = &self.blocks[..] else {
+        let ([block], false) = (&self.blocks[..], self.is_verbatim) else {
             return None;
         };
         let line = block["text"].as_str()?.trim().strip_prefix('/')?;

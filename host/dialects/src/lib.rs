@@ -13,5 +13,5 @@ pub mod wiring;
 
 pub use agent::{Agent, UnknownAgent};
 pub use answer::Reply;
-pub use payload::{Flaw, MAX_PAYLOAD_BYTES};
+pub use payload::{Flaw, MAX_PAYLOAD_BYTES, well_formed};
 pub use request::{Hints, Request};

@@ -72,7 +72,7 @@ impl<'de> Visitor<'de> for Collector<'_> {
 
 /// The JSON with U+FFFD for whatever is no character. An agent written in JavaScript sends half of
 /// a surrogate pair whenever it cuts an output in the middle of an emoji.
-fn well_formed(json: &[u8]) -> String {
+pub fn well_formed(json: &[u8]) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let json = String::from_utf8_lossy(json);
     let mut mended = String::with_capacity(json.len());

@@ -114,6 +114,13 @@ impl Context {
         SkillTool::new(&self.skills).map(|tool| Arc::new(tool) as _)
     }
 
+    /// Hides every other skill from the model. The person can still run it.
+    pub fn offer_only_skills(&mut self, names: &[String]) {
+        for skill in &mut self.skills {
+            Arc::make_mut(skill).disable_model_invocation |= !names.contains(&skill.name);
+        }
+    }
+
     /// What a prompt of the form `/name arguments` stands for.
     pub fn expand(&self, prompt: &str) -> Option<String> {
         let command = prompt.trim().strip_prefix('/')?;

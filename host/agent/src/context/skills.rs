@@ -17,7 +17,7 @@ use crate::tools::{ToolContext, ToolOutput, Workspace};
 pub(crate) struct Skill {
     pub name: String,
     pub description: String,
-    disable_model_invocation: bool,
+    pub(super) disable_model_invocation: bool,
     user_invocable: Option<bool>,
     #[serde(skip)]
     body: String,

@@ -16,7 +16,7 @@ const LONG_PROMPT: u64 = 200_000;
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Catalog {
-    alias: BTreeMap<String, String>,
+    pub alias: BTreeMap<String, String>,
     model: BTreeMap<String, Traits>,
     #[serde(skip)]
     max_tokens: Option<u32>,

@@ -26,6 +26,8 @@ pub(crate) struct Core {
     pub cwd: PathBuf,
     pub config_dir: PathBuf,
     pub env: Env,
+    /// The main agent's.
+    pub transcript: PathBuf,
     pub sidechains: Sidechains,
     pub host: Host,
     pub handlers: Vec<Arc<dyn Handler>>,

@@ -1,6 +1,7 @@
 //! Steers a running session.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use tenter_runtime::Host;
@@ -42,6 +43,11 @@ impl Handle {
         self.main.core.id
     }
 
+    /// The file of the main agent's transcript.
+    pub fn transcript(&self) -> &Path {
+        &self.main.core.transcript
+    }
+
     /// Queues a prompt. Prompts that wait together run as one turn.
     pub fn send(&self, prompt: impl Into<Prompt>) {
         self.main.inbox.post_prompt(prompt.into());
@@ -69,6 +75,11 @@ impl Handle {
         let id = self.main.core.catalog.resolve(name);
         lock(&self.main.model).clone_from(&id);
         id
+    }
+
+    /// The id of the model that each alias stands for.
+    pub fn model_aliases(&self) -> &BTreeMap<String, String> {
+        &self.main.core.catalog.alias
     }
 
     /// The permission mode.

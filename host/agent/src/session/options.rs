@@ -58,6 +58,8 @@ pub struct Options {
 
     /// The names of the built-in tools that exist. By default, all do.
     pub built_in_tools: Option<Vec<String>>,
+    /// The only skills that the model can load. By default, all.
+    pub skills: Option<Vec<String>>,
     /// The caller's own tools, such as [`ToolFn`](crate::ToolFn)s.
     pub tools: Vec<Arc<dyn Tool>>,
     /// The caller's own hooks, such as [`HookFn`](crate::HookFn)s. They run after the plugins.
@@ -134,6 +136,7 @@ impl Options {
             output_schema: None,
             stream_events: false,
             built_in_tools: None,
+            skills: None,
             tools: Vec::new(),
             hooks: Vec::new(),
             approver: None,

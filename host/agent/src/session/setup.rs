@@ -18,7 +18,6 @@ use crate::mcp::Servers;
 use crate::model::{Api, Catalog, Model};
 use crate::subagent::{self, Outfit};
 use crate::tools::{self, Workspace};
-use crate::transcript::Transcript;
 use crate::{AgentDefinition, Event, EventKind, StartError, lock};
 
 pub(super) async fn assemble(
@@ -142,6 +141,7 @@ async fn build_core(
         id: opened.id,
         cwd: cwd.to_owned(),
         config_dir: sources.config_dir,
+        transcript: opened.transcript.path().to_owned(),
         sidechains: opened.transcript.sidechains(),
         host: options.host.clone(),
         handlers: Vec::new(),
@@ -183,7 +183,7 @@ async fn build_core(
         tasks: Mutex::default(),
         env,
     };
-    core.handlers = hooks::handlers(sources.hooks, surroundings(&core, &opened.transcript));
+    core.handlers = hooks::handlers(sources.hooks, surroundings(&core));
     core.handlers.append(&mut options.hooks);
 
     let built_in = tools::built_in()
@@ -204,14 +204,14 @@ async fn build_core(
     Ok(core)
 }
 
-fn surroundings(core: &Core, transcript: &Transcript) -> Surroundings {
+fn surroundings(core: &Core) -> Surroundings {
     let (permissions, events) = (Arc::clone(&core.permissions), core.events.clone());
     Surroundings {
         project: core.host.project().to_owned(),
         home: core.host.options().folders.home.clone(),
         env: core.env.overlay(),
         session_id: core.id.to_string(),
-        transcript: transcript.path().to_owned(),
+        transcript: core.transcript.clone(),
         mode: Box::new(move || lock(&permissions).mode()),
         notice: Box::new(move |text| {
             let event = Event {

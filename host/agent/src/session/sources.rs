@@ -60,6 +60,9 @@ impl Sources {
 
         let mut context = Context::load(&places, &mut permissions);
         notices.append(&mut context.notices);
+        if let Some(names) = &options.skills {
+            context.offer_only_skills(names);
+        }
         let servers = mcp::configured(
             &places,
             &options.mcp_config,
