@@ -15,10 +15,12 @@ mod install;
 #[cfg(unix)]
 mod interactive;
 mod layers;
+mod library_examples;
 mod loading;
 mod mcp;
 mod operating;
 mod projects;
+mod protocol;
 mod reload;
 #[cfg(unix)]
 mod sandbox;

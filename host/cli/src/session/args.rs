@@ -9,6 +9,7 @@ use tenter_agent::permissions::{Mode, Rule};
 use tenter_agent::{AgentDefinition, Options, Resume, Uuid};
 use tenter_runtime::{Host, Lifetime};
 
+use super::protocol::ProtocolArgs;
 use crate::setup::{self, PluginArgs};
 
 type Agents = BTreeMap<String, AgentDefinition>;
@@ -59,6 +60,8 @@ pub struct Args {
     history: HistoryArgs,
     #[command(flatten)]
     settings: SettingsArgs,
+    #[command(flatten)]
+    pub protocol: ProtocolArgs,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -67,6 +70,8 @@ pub enum OutputFormat {
     Text,
     /// One object with the answer, the cost and the denials
     Json,
+    /// Every message as it happens, one object a line, as the Agent SDKs read them
+    StreamJson,
 }
 
 #[derive(Debug, clap::Args)]
@@ -168,6 +173,11 @@ struct SettingsArgs {
 }
 
 impl Args {
+    /// Whether a program reads the session's messages. A prompt on the command line still needs -p.
+    pub fn speaks_protocol(&self) -> bool {
+        self.output_format == OutputFormat::StreamJson && (self.print || self.prompt.is_none())
+    }
+
     /// Loads the plugins, and resolves the flags.
     pub fn options(&self) -> anyhow::Result<Options> {
         let mut host_options = self.plugins.options(Lifetime::Resident)?;

@@ -26,9 +26,7 @@ pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);
 const NO_PROMPT: &str = "there is no prompt. Pipe it in, or put it right after -p, since flags such as --allowedTools take every word that follows them";
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let prompt = read_prompt(args.prompt.as_deref())?;
-    // An agent's definition may bring a prompt of its own.
-    ensure!(!prompt.is_empty() || args.agent.is_some(), NO_PROMPT);
+    let prompt = read_prompt(args)?;
     let options = args.options()?;
     setup::block_on(async {
         let mut session = Session::start(options).await?;
@@ -82,7 +80,7 @@ async fn follow(session: &mut Session, view: &mut View, last: &mut Option<TurnRe
 fn print_answer(result: &TurnResult, format: OutputFormat) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     let answer = match (format, &result.structured_output) {
-        (OutputFormat::Json, _) => json::result(result).to_string(),
+        (OutputFormat::Json | OutputFormat::StreamJson, _) => json::result(result).to_string(),
         (OutputFormat::Text, _) if result.ending != Ending::Completed => return Ok(()),
         (OutputFormat::Text, Some(answer)) => answer.to_string(),
         (OutputFormat::Text, None) => printable(&result.text).into_owned(),
@@ -90,7 +88,9 @@ fn print_answer(result: &TurnResult, format: OutputFormat) -> io::Result<()> {
     writeln!(stdout, "{answer}")
 }
 
-fn read_prompt(argument: Option<&str>) -> anyhow::Result<String> {
+/// The prompt of the command line, and the text that is piped in.
+pub fn read_prompt(args: &Args) -> anyhow::Result<String> {
+    let argument = args.prompt.as_deref();
     let piped = if io::stdin().is_terminal() {
         String::new()
     } else {
@@ -105,6 +105,8 @@ fn read_prompt(argument: Option<&str>) -> anyhow::Result<String> {
         .filter(|part| !part.trim().is_empty())
         .collect::<Vec<_>>()
         .join("\n\n");
+    // An agent's definition may bring a prompt of its own.
+    ensure!(!prompt.is_empty() || args.agent.is_some(), NO_PROMPT);
     Ok(prompt)
 }
 
