@@ -9,6 +9,7 @@ RUST_EXAMPLES := no-sudo-rust inventory no-console-log
 TOOLS := $(abspath $(TARGET_DIR))/tmp/languages/tools
 ARCHIVE = tenter-$(shell dist/tenter --version | cut -d' ' -f2)-$(shell rustc --print host-tuple)
 
+.PHONY: test-sdks agent-sdks ts-tools
 .PHONY: lint-ts lint-python
 .PHONY: demo test test-agents test-languages examples bench lint dist build tenter wasm-target
 
@@ -22,6 +23,22 @@ test-agents: build ## The real Claude Code, Codex and Gemini CLIs and the offici
 	$(CARGO) build $(GUEST) --package test-guests --example puppet
 	tests/agents/run dist/tenter
 
+SDK_VENV := $(TOOLS)/agent-sdk
+SDK_TS := examples/agent-sdk/typescript
+test-sdks: build agent-sdks ts-tools ## The Agent SDK examples in Python and TypeScript, offline; needs pip and npm
+	$(NPM_BIN)/tsc --project $(SDK_TS)
+	examples/agent-sdk/run dist/tenter dist/examples/no-sudo-rust.wasm $(SDK_VENV)/bin/python
+
+agent-sdks: $(SDK_VENV)/installed $(SDK_TS)/node_modules/.package-lock.json
+
+$(SDK_VENV)/installed: examples/agent-sdk/python/requirements.txt
+	python3 -m venv $(SDK_VENV)
+	$(SDK_VENV)/bin/pip install --quiet --requirement $<
+	touch $@
+
+$(SDK_TS)/node_modules/.package-lock.json: $(SDK_TS)/package-lock.json
+	cd $(SDK_TS) && npm ci --no-audit --no-fund
+
 bench: build ## Times each path; ONLY="dispatch hook" picks groups
 	$(CARGO) bench --profile release --bench bench -- $(ONLY)
 
@@ -34,20 +51,24 @@ lint: wasm-target lint-ts lint-python
 HOST_CRATES = $(shell sed -n '2s/^name = "\(.*\)"/\1/p' -s host/*/Cargo.toml)
 
 NPM_BIN := plugins/sdk/ts/node_modules/.bin
-lint-ts:
+ts-tools:
 	cd plugins/sdk/ts && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
+
+lint-ts: ts-tools agent-sdks
 	$(NPM_BIN)/biome ci --error-on-warnings
 	$(NPM_BIN)/tsc --project plugins/sdk/ts
+	$(NPM_BIN)/tsc --project $(SDK_TS) --noEmit
 	$(NPM_BIN)/tsc --ignoreConfig --noEmit --strict --checkJs --module nodenext \
 	  --typeRoots plugins/sdk/ts/node_modules/@types --types node plugins/sdk/ts/build.mjs
 
 VENV := $(TOOLS)/python-lint
 lint-python: export MYPYPATH = plugins/sdk/python/src:$(VENV)/bindings
-lint-python:
+lint-python: agent-sdks
 	test -d $(VENV) || python3 -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --requirement plugins/sdk/python/requirements-lint.txt
 	$(VENV)/bin/ruff check --no-cache
 	$(VENV)/bin/ruff format --no-cache --check
+	$(VENV)/bin/mypy --strict --python-executable $(SDK_VENV)/bin/python --cache-dir $(VENV)/cache examples/agent-sdk/python
 	rm -rf $(VENV)/bindings
 	$(VENV)/bin/componentize-py -d wit -d plugins/sdk/guest.wit -w tenter:sdk/python bindings $(VENV)/bindings
 	for source in plugins/sdk/python/src plugins/templates/python/*.py examples/*-python/main.py; do \
