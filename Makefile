@@ -25,9 +25,11 @@ test-agents: build ## The real Claude Code, Codex and Gemini CLIs and the offici
 
 SDK_VENV := $(TOOLS)/agent-sdk
 SDK_TS := examples/agent-sdk/typescript
+# SCENARIOS may name a further Python program, which drives the binary in --cli against its own mock.
 test-sdks: build agent-sdks ts-tools ## The Agent SDK examples in Python and TypeScript, offline; needs pip and npm
 	$(NPM_BIN)/tsc --project $(SDK_TS)
 	examples/agent-sdk/run dist/tenter dist/examples/no-sudo-rust.wasm $(SDK_VENV)/bin/python
+	$(if $(SCENARIOS),env -i PATH="$$PATH" $(SDK_VENV)/bin/python $(SCENARIOS) --cli dist/tenter)
 
 agent-sdks: $(SDK_VENV)/installed $(SDK_TS)/node_modules/.package-lock.json
 
