@@ -34,7 +34,7 @@ fn always_adds_the_rule_that_it_names_and_no_more() {
     pane.ends_with("[y/a/n]");
     pane.shows(&["add the allow rule Bash(touch a)\n"]);
     pane.enter("a");
-    pane.shows(&["touch a  approved", "touch a  allowed", "│ touch b"]);
+    pane.shows(&["touch a  approved", "touch a  allowed", "│ $ touch b"]);
     pane.ends_with("[y/a/n]");
     pane.exchange("n", "› done");
     assert!(!scratch.project.join("b").exists());
@@ -66,6 +66,7 @@ fn keys_typed_before_a_question_do_not_answer_it_and_are_kept() {
     pane.enter("go");
     pane.shows(&["wait.sh  allowed"]);
     pane.press(&["y", "Enter", "yex", "BSpace", "Left", "s", "Enter"]);
+    pane.shows(&[r"next: y\nyes"]);
     scratch.write("go", "");
     pane.ends_with("[y/a/n]");
     pane.enter("n");
@@ -82,7 +83,7 @@ fn a_question_shows_the_whole_command_as_text() {
     pane.enter("go");
     pane.ends_with("Allow all 3 lines? [y/a/n]");
     pane.shows(&[&format!(
-        "│ touch '\\u{{1b}}[2J\\r'\n│ {long}\n│ touch last\n"
+        "│ $ touch '\\u{{1b}}[2J\\r'\n│ > {long}\n│ > touch last\n"
     )]);
 }
 
@@ -99,7 +100,7 @@ fn ctrl_c_at_a_question_ends_the_turn_and_ctrl_d_the_session() {
     pane.enter("again");
     pane.ends_with("[y/a/n]");
     pane.press(&["C-d"]);
-    pane.shows(&["│ touch b", "left with 0, terminal restored"]);
+    pane.shows(&["│ $ touch b", "left with 0, terminal restored"]);
     assert!(!scratch.project.join("a").exists() && !scratch.project.join("b").exists());
 }
 

@@ -76,7 +76,8 @@ fn a_reload_is_announced_above_the_line_being_typed() {
     pane.exchange("hi", "› done");
     pane.press(&["/plug"]);
     scratch.install("puppet-001", puppet(1));
-    pane.shows(&["plugin puppet-001 loaded\n❯ /plug"]);
+    pane.shows(&["• plugin puppet-001 loaded\n"]);
+    pane.ends_with("\n❯ /plugins");
     let shown = pane.exchange("\t", "echo_001");
     assert!(shown.contains("shell-guard"), "{shown}");
 }

@@ -14,6 +14,9 @@ use crate::ui::{self, BAD, BOLD, DIM, WARNING, one_line, paint};
 
 const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
 
+/// How much of a draft fits in the status line.
+const DRAFT_BYTES: usize = 36;
+
 pub struct Account {
     screen: Screen,
     handle: Handle,
@@ -103,13 +106,18 @@ impl Account {
         }
     }
 
-    /// Shows that the session is at work, and for how long.
-    pub fn pulse(&mut self) {
+    /// Shows that the session is at work, for how long, and the end of what has been typed meanwhile.
+    pub fn pulse(&mut self, draft: &str) {
+        let tail = &draft[draft.floor_char_boundary(draft.len().saturating_sub(DRAFT_BYTES))..];
+        let aside = match tail {
+            "" => "Ctrl-C interrupts".to_owned(),
+            _ => format!("next: {}", one_line(tail)),
+        };
         let spent = self.turn.map(|began| began.elapsed()).unwrap_or_default();
         let frame = SPINNER[(spent.as_millis() / 100) as usize % SPINNER.len()];
         let (activity, seconds, cost) = (self.activity, spent.as_secs(), self.cost());
         self.screen.status(&format!(
-            "{frame} {activity} · {seconds} s · {cost} · Ctrl-C interrupts"
+            "{frame} {activity} · {seconds} s · {cost} · {aside}"
         ));
     }
 

@@ -147,7 +147,8 @@ impl Chat {
             self.take_keys()?;
             self.account.write("\n");
             self.account.route(Route::AbovePrompt);
-            self.focus = Focus::Prompt(self.editor.read_prompt(self.typed_ahead.take()));
+            let draft = std::mem::take(&mut self.typed_ahead).draft();
+            self.focus = Focus::Prompt(self.editor.read_prompt(draft));
         }
         Ok(())
     }
@@ -185,7 +186,7 @@ impl Chat {
             Focus::Shown(question, _) => self.ask(question),
             other => {
                 self.focus = other;
-                self.account.pulse();
+                self.account.pulse(&self.typed_ahead.draft());
             }
         }
         Ok(())

@@ -49,7 +49,7 @@ impl Editor {
 
     /// Takes lines to show above the prompt. Printing can block, so it has a thread of its own.
     pub fn printer(&self) -> anyhow::Result<mpsc::Sender<String>> {
-        let mut printer = lock(&self.lines).create_external_printer().context(
+        let mut printer = lock(&self.lines).create_external_printer().ok().context(
             "this terminal cannot edit lines; check TERM, or give a prompt with tenter -p",
         )?;
         let (sender, texts) = mpsc::channel::<String>();

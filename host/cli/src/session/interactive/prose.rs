@@ -1,24 +1,72 @@
 //! Lays out the model's words as they arrive.
 
+use anstyle::{AnsiColor, Style};
 use tenter_policy::text::printable;
 use unicode_width::UnicodeWidthStr;
 
-use crate::ui::{DIM, paint};
+use crate::ui::{BOLD, DIM, paint};
 
 /// Lines are indented, so that no words can pass for a line of the account or for a question.
 const INDENT: &str = "  ";
 
-/// Wraps a reply between words. Fenced code is left unwrapped, so that it can be copied.
+const CODE: Style = AnsiColor::Cyan.on_default();
+
+/// Wraps a reply between words, and styles its Markdown. The marks stay, since one may be meant as
+/// it is, and fenced code is left unwrapped, so that it can be copied.
 #[derive(Default)]
 pub struct Prose {
     begun: bool,
-    in_code: bool,
+    in_fence: bool,
+    line: Line,
     /// The width of the line so far, without its indent.
     column: usize,
     /// What is held back until a whole word follows it.
     breaks: usize,
     gap: String,
     word: String,
+}
+
+/// What is known of the line at hand, which may wrap into several.
+#[derive(Default)]
+struct Line {
+    /// How far its later parts are indented, to stand under a list item's first word.
+    hang: usize,
+    is_heading: bool,
+    in_bold: bool,
+    in_code: bool,
+}
+
+impl Line {
+    fn starting_with(word: &str, indent: usize) -> Self {
+        let is_number = |text: &str| text.parse::<u16>().is_ok();
+        let is_item =
+            matches!(word, "-" | "*" | "+") || word.strip_suffix('.').is_some_and(is_number);
+        Self {
+            hang: indent + if is_item { word.len() + 1 } else { 0 },
+            is_heading: word.bytes().all(|byte| byte == b'#'),
+            ..Self::default()
+        }
+    }
+
+    fn style(&mut self, word: &str) -> String {
+        let mut styled = String::new();
+        for (index, piece) in word.split('`').enumerate() {
+            if index > 0 {
+                self.in_code = !self.in_code;
+                styled += &paint(CODE, '`');
+            }
+            let marks = piece.matches("**").count();
+            if self.in_code {
+                styled += &paint(CODE, piece);
+            } else if self.is_heading || self.in_bold || marks > 0 {
+                styled += &paint(BOLD, piece);
+                self.in_bold ^= marks % 2 == 1;
+            } else {
+                styled += piece;
+            }
+        }
+        styled
+    }
 }
 
 impl Prose {
@@ -66,9 +114,11 @@ impl Prose {
         }
         let word = printable(&self.word);
         let starts_line = !self.begun || self.breaks > 0;
-        if !starts_line && !self.in_code && self.column + self.gap.len() + word.width() > room {
+        if starts_line {
+            self.line = Line::starting_with(&word, self.gap.len());
+        } else if !self.in_fence && self.column + self.gap.len() + word.width() > room {
             self.breaks = 1;
-            self.gap.clear();
+            self.gap = " ".repeat(self.line.hang.min(room / 2));
         }
         if !self.begun {
             *shown += &paint(DIM, "› ");
@@ -77,9 +127,15 @@ impl Prose {
             *shown += INDENT;
             self.column = 0;
         }
-        shown.extend([&*self.gap, &*word]);
+        let is_fence = starts_line && word.starts_with("```");
+        *shown += &self.gap;
+        *shown += &match (is_fence, self.in_fence) {
+            (true, _) => paint(DIM, &word),
+            (false, true) => paint(CODE, &word),
+            (false, false) => self.line.style(&word),
+        };
         self.column += self.gap.len() + word.width();
-        self.in_code ^= starts_line && word.starts_with("```");
+        self.in_fence ^= is_fence;
         (self.begun, self.breaks) = (true, 0);
         self.gap.clear();
         self.word.clear();
@@ -98,8 +154,8 @@ mod tests {
 
     #[test]
     fn prose_wraps_between_words_and_code_does_not_however_the_text_is_cut() {
-        let text = "One two three four five\r\n\n```\n  let a = b + c + d + e;\n```\n\x1b[2J\n";
-        let expected = "› One two three\n  four five\n\n  ```\n    let a = b + c + d + e;\n  ```\n  \\u{1b}[2J\n";
+        let text = "- One `a b` **four** five\r\n\n```\n  let a = b + c + d + e;\n```\n\x1b[2J\n";
+        let expected = "› - One `a b`\n    **four** five\n\n  ```\n    let a = b + c + d + e;\n  ```\n  \\u{1b}[2J\n";
         for cut in 0..text.len() {
             assert_eq!(lay_out([&text[..cut], &text[cut..]]), expected);
         }

@@ -139,8 +139,10 @@ impl Pending {
         let Question { call, request, .. } = &self.question;
         let shown: &[&str] = match &request.access {
             Access::Shell(shell) => {
-                for line in shell.text().split_terminator('\n') {
-                    writeln!(out, "{}", paint(BOLD, line))?;
+                // Marked, so that no line of it can pass for the description below.
+                for (index, line) in shell.text().split_terminator('\n').enumerate() {
+                    let mark = paint(DIM, if index == 0 { '$' } else { '>' });
+                    writeln!(out, "{mark} {}", paint(BOLD, line))?;
                 }
                 &["command"]
             }

@@ -15,9 +15,12 @@ impl TypedAhead {
     }
 
     /// The text that the keys spell, without arrows and the marks around a paste.
-    pub fn take(&mut self) -> String {
-        let keys = std::mem::take(&mut self.0);
-        let line = keys.rsplit(|key| *key == CTRL_U).next().unwrap_or_default();
+    pub fn draft(&self) -> String {
+        let line = self
+            .0
+            .rsplit(|key| *key == CTRL_U)
+            .next()
+            .unwrap_or_default();
         let mut draft = String::new();
         for (index, run) in line.split(|key| BACKSPACES.contains(key)).enumerate() {
             if index > 0 {
