@@ -7,10 +7,11 @@ STATIC := $(if $(filter Linux,$(shell uname)),-C target-feature=+crt-static)
 RUST_EXAMPLES := no-sudo-rust inventory no-console-log
 # tests/languages installs its toolchains here too.
 TOOLS := $(abspath $(TARGET_DIR))/tmp/languages/tools
+export GOCACHE = $(TOOLS)/go-cache
 ARCHIVE = tenter-$(shell dist/tenter --version | cut -d' ' -f2)-$(shell rustc --print host-tuple)
 
 .PHONY: test-sdks agent-sdks ts-tools
-.PHONY: lint-ts lint-python
+.PHONY: lint-ts lint-python lint-go lint-c
 .PHONY: demo test test-agents test-languages examples bench lint dist build tenter wasm-target
 
 demo: tenter ## One scripted session in a scratch project; needs no key
@@ -44,7 +45,7 @@ $(SDK_TS)/node_modules/.package-lock.json: $(SDK_TS)/package-lock.json
 bench: build ## Times each path; ONLY="dispatch hook" picks groups
 	$(CARGO) bench --profile release --bench bench -- $(ONLY)
 
-lint: wasm-target lint-ts lint-python
+lint: wasm-target lint-ts lint-python lint-go lint-c
 	$(CARGO) fmt --all --check
 	shellcheck $$(git grep -l '^#!.*sh$$' -- ':!*.rs' ':!*.md' ':!*.toml')
 	$(CARGO) clippy --release --all-targets -- -D warnings
@@ -77,6 +78,23 @@ lint-python: agent-sdks
 	  $(VENV)/bin/mypy --strict --python-version 3.14 --follow-imports silent --cache-dir $(VENV)/cache $$source || exit; \
 	done
 
+GO_SOURCES = $(wildcard examples/*-go/main.go plugins/templates/go/*.go tests/languages/fixtures/*.go)
+lint-go: export GOOS = wasip1
+lint-go: export GOARCH = wasm
+lint-go:
+	unformatted=$$(gofmt -d plugins/sdk/go $(GO_SOURCES)) && test -z "$$unformatted" || { echo "$$unformatted"; exit 1; }
+	# The generated bindings read addresses out of memory, as they must.
+	go -C plugins/sdk/go vet -trimpath -unsafeptr=false ./...
+	for source in $(abspath $(GO_SOURCES)); do go -C plugins/sdk/go vet -trimpath $$source || exit; done
+
+C_SOURCES = $(wildcard plugins/sdk/c/*.c examples/*-c/*.c plugins/templates/c/*.c tests/languages/fixtures/*.c)
+CLANG_FORMAT := $(TOOLS)/clang-format-23.1.3
+lint-c:
+	test -x $(CLANG_FORMAT)/bin/clang-format || \
+	  { python3 -m venv $(CLANG_FORMAT) && $(CLANG_FORMAT)/bin/pip install --quiet clang-format==23.1.3; }
+	$(CLANG_FORMAT)/bin/clang-format --dry-run --Werror $(C_SOURCES) plugins/sdk/c/*.h
+	$(CC) -fsyntax-only -std=c17 -Wall -Wextra -Werror -Wno-attributes -Iplugins/sdk/c $(C_SOURCES)
+
 dist: build ## dist/tenter, the Rust examples and an archive
 	tar -czf dist/$(ARCHIVE).tar.gz README.md LICENSE docs -C dist tenter tenter-hook examples
 
@@ -98,7 +116,7 @@ REGISTRY := $(filter NODE_EXTRA_CA_CERTS NPM_CONFIG_% PIP_% SSL_CERT_% HTTPS_PRO
 examples: tenter ## Adds the other languages' examples to dist/examples
 	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
 	for project in $(dir $(wildcard examples/no-sudo-*/tenter-plugin.toml)); do \
-	  env -i HOME="$$home" $(foreach name,PATH $(REGISTRY),$(name)="$$$(name)") \
+	  env -i HOME="$$home" $(foreach name,PATH GOCACHE $(REGISTRY),$(name)="$$$(name)") \
 	    dist/tenter build --tools $(TOOLS) $$project && \
 	  cp $$project/build/*.wasm dist/examples/$$(basename $$project).wasm || exit; \
 	done

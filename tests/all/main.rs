@@ -2,6 +2,8 @@
 
 mod harness;
 
+#[cfg(unix)]
+mod bindings;
 mod bundled;
 mod case_files;
 mod check;

@@ -26,7 +26,13 @@ fn new_overwrites_nothing_and_refuses_a_name_that_could_not_load() {
 #[test]
 fn a_missing_toolchain_is_named() {
     let scratch = Scratch::new();
-    for (language, need) in [("rust", "rustup.rs"), ("ts", "Node.js"), ("python", "venv")] {
+    for (language, need) in [
+        ("rust", "rustup.rs"),
+        ("ts", "Node.js"),
+        ("python", "venv"),
+        ("go", "go.dev"),
+        ("c", "venv"),
+    ] {
         scratch.run(&["new", language, "--lang", language]).ok();
         let mut build = scratch.tenter(&["build", language]);
         let ran = Ran::from(build.env("PATH", &scratch.home), "");

@@ -37,6 +37,7 @@ impl Author {
     /// Tenter in the plugin's project. All tests share what is downloaded and compiled.
     pub fn tenter(&self, args: &[&str]) -> Command {
         let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join("languages");
+        let tools = shared.join("tools");
         let is_needed = |name: &str| {
             PREFIXES
                 .iter()
@@ -48,8 +49,9 @@ impl Author {
             .envs(env::vars().filter(|(name, _)| is_needed(name)))
             .env("CARGO_TARGET_DIR", self.machine.root.join("target"))
             .env("CARGO_BUILD_BUILD_DIR", shared.join("cargo"))
+            .env("GOCACHE", tools.join("go-cache"))
             .env("NPM_CONFIG_CACHE", shared.join("npm"))
-            .env("TENTER_TOOLS_DIR", shared.join("tools"));
+            .env("TENTER_TOOLS_DIR", tools);
         command
     }
 

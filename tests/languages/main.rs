@@ -1,6 +1,8 @@
 //! `tenter new`, `build` and `test` in each language, outside the checkout, with real toolchains.
 
 mod author;
+mod c_projects;
+mod go_projects;
 #[expect(
     dead_code,
     unused_imports,
@@ -43,6 +45,8 @@ languages! {
     rust: "src/lib.rs", "tenter_sdk::plugin::Plugin::pre_tool_use";
     ts: "src/index.ts", "before (src/index.ts:";
     python: "main.py", "in before";
+    go: "main.go", "main.before(";
+    c: "plugin.c", "before";
 }
 
 fn new_guard(language: &str) {

@@ -1,5 +1,6 @@
 //! `tenter build`: builds a plugin's project, loads the result, runs its cases and installs it.
 
+mod component;
 pub mod embedded;
 pub mod languages;
 pub mod project;

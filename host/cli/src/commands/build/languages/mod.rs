@@ -1,5 +1,7 @@
 //! The languages that plugins can be written in, each with its templates and its toolchain.
 
+mod c;
+mod go;
 mod javascript;
 mod python;
 mod rust;
@@ -18,6 +20,8 @@ static LANGUAGES: &[&Language] = &[
     &javascript::TYPESCRIPT,
     &javascript::JAVASCRIPT,
     &python::PYTHON,
+    &go::GO,
+    &c::C,
 ];
 
 pub struct Language {

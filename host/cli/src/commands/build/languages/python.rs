@@ -49,17 +49,7 @@ struct Metadata {
 }
 
 fn build(workshop: &Workshop) -> anyhow::Result<PathBuf> {
-    let venv = workshop.tool(&COMPONENTIZE.replace("==", "-"), |venv| {
-        workshop.run(
-            workshop
-                .command(SYSTEM_PYTHON)
-                .args(["-I", "-m", "venv"])
-                .arg(venv),
-        )?;
-        workshop
-            .run(pip_install(workshop, venv).arg(COMPONENTIZE))
-            .map(drop)
-    })?;
+    let venv = install_tool(workshop, COMPONENTIZE)?;
     let packages = install_dependencies(workshop, &venv)?;
     let wit = workshop.worlds_with_wasi()?;
     let componentize_py = || {
@@ -98,6 +88,21 @@ fn build(workshop: &Workshop) -> anyhow::Result<PathBuf> {
     Ok(component)
 }
 
+/// Installs a package from PyPI, given as `name==version`, and returns its environment.
+pub(super) fn install_tool(workshop: &Workshop, pinned: &str) -> anyhow::Result<PathBuf> {
+    workshop.tool(&pinned.replace("==", "-"), |venv| {
+        workshop.run(
+            workshop
+                .command(SYSTEM_PYTHON)
+                .args(["-I", "-m", "venv"])
+                .arg(venv),
+        )?;
+        workshop
+            .run(pip_install(workshop, venv).arg(pinned))
+            .map(drop)
+    })
+}
+
 /// Installs what `pyproject.toml` depends on, and returns the folder.
 fn install_dependencies(workshop: &Workshop, venv: &Path) -> anyhow::Result<PathBuf> {
     let PyProject { project } = match fs::read(workshop.project.root.join("pyproject.toml")) {
@@ -132,7 +137,7 @@ fn install_dependencies(workshop: &Workshop, venv: &Path) -> anyhow::Result<Path
 }
 
 /// The toolchain's Python. It sees no other packages, so a build is the same on every machine.
-fn python(workshop: &Workshop, venv: &Path) -> Command {
+pub(super) fn python(workshop: &Workshop, venv: &Path) -> Command {
     let mut python = workshop.command(venv.join(VENV_PYTHON));
     python.arg("-I").env("VIRTUAL_ENV", venv);
     python

@@ -1,0 +1,8 @@
+module example.com/my-plugin
+
+go 1.26
+
+require tenter v0.0.0
+
+// `tenter build` writes the SDK here.
+replace tenter => ./tenter-sdk
