@@ -3,7 +3,8 @@ CARGO ?= cargo
 GUEST := --profile guest --target wasm32-wasip2
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 # Loading shared libraries would be a quarter of a hook's time. The result is still position-independent.
-STATIC := $(if $(filter Linux,$(shell uname)),-C target-feature=+crt-static)
+# host/hook/layout/generate explains the linker script.
+HOOK_FLAGS := $(if $(filter Linux,$(shell uname)),-C target-feature=+crt-static -C link-arg=-Thost/hook/layout/hot.ld)
 RUST_EXAMPLES := no-sudo-rust inventory no-console-log
 # tests/languages installs its toolchains here too.
 TOOLS := $(abspath $(TARGET_DIR))/tmp/languages/tools
@@ -12,13 +13,16 @@ ARCHIVE = tenter-$(shell dist/tenter --version | cut -d' ' -f2)-$(shell rustc --
 
 .PHONY: test-sdks agent-sdks ts-tools
 .PHONY: lint-ts lint-python lint-go lint-c
-.PHONY: demo test test-agents test-languages examples bench lint dist build tenter wasm-target
+.PHONY: demo test test-dist test-agents test-languages examples bench lint dist build tenter wasm-target
 
 demo: tenter ## One scripted session in a scratch project; needs no key
 	examples/demo/run dist
 
 test: wasm-target ## Every test that needs no other agent
 	$(CARGO) test --release
+
+test-dist: build ## The slim hook binary, which only `make dist` builds
+	$(CARGO) test --release --package tenter --test slim_hook
 
 test-agents: build ## The real Claude Code, Codex and Gemini CLIs and the official MCP client, offline; needs npm
 	$(CARGO) build $(GUEST) --package test-guests --example puppet
@@ -99,7 +103,7 @@ dist: build ## dist/tenter, the Rust examples and an archive
 	tar -czf dist/$(ARCHIVE).tar.gz README.md LICENSE docs -C dist tenter tenter-hook examples
 
 build: tenter
-	$(CARGO) rustc --profile hook --package tenter-hook --bin tenter-hook --features slim -- $(STATIC)
+	$(CARGO) rustc --profile hook --package tenter-hook --bin tenter-hook --features slim -- $(HOOK_FLAGS)
 	install $(TARGET_DIR)/hook/tenter-hook dist/
 
 tenter: wasm-target

@@ -39,7 +39,7 @@ fn token() -> String {
 
 #[test]
 fn four_plugins_are_on_with_no_configuration_and_redact_is_first() {
-    let report = Scratch::new().check(&["ls"]);
+    let report = Scratch::new().check(&["grep -r REDACTED: ."]);
     let plugins = report["plugins"].as_array().unwrap();
     let names: Vec<_> = plugins.iter().map(|plugin| &plugin["name"]).collect();
     assert_eq!(

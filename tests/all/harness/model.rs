@@ -193,7 +193,8 @@ fn read_request(reader: &mut BufReader<TcpStream>) -> io::Result<Option<Received
     let Some((first, headers)) = lines.split_first() else {
         return Ok(None);
     };
-    assert_eq!(first, "POST /v1/messages HTTP/1.1");
+    // The benchmarks also serve Claude Code, which adds a query.
+    assert_eq!(first.replace("?beta=true", ""), "POST /v1/messages HTTP/1.1");
     let headers = headers.iter().filter_map(|line| line.split_once(": "));
     let headers: BTreeMap<_, _> = headers
         .map(|(name, value)| (name.to_lowercase(), value.to_owned()))

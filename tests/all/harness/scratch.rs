@@ -5,9 +5,31 @@ use std::fs;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
+use std::time::UNIX_EPOCH;
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+/// One for each build of the binary, since the cache keeps what an earlier build said of a plugin.
+static SHARED_CACHE: LazyLock<PathBuf> = LazyLock::new(|| {
+    let built = fs::metadata(env!("CARGO_BIN_EXE_tenter"))
+        .unwrap()
+        .modified()
+        .unwrap();
+    let caches = Path::new(env!("CARGO_TARGET_TMPDIR")).join("caches");
+    let cache = caches.join(
+        built
+            .duration_since(UNIX_EPOCH)
+            .unwrap()
+            .as_nanos()
+            .to_string(),
+    );
+    if !cache.exists() {
+        let _ = fs::remove_dir_all(caches);
+    }
+    cache
+});
 
 pub struct Scratch {
     pub root: PathBuf,
@@ -35,7 +57,7 @@ impl Scratch {
     /// A machine that shares the tests' compile cache, so that each plugin is compiled once.
     pub fn new() -> Scratch {
         Scratch {
-            cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+            cache: SHARED_CACHE.clone(),
             ..Scratch::cold()
         }
     }

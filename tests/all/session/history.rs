@@ -238,7 +238,12 @@ fn a_signal_ends_the_running_command_and_answers_its_call() {
         (output.status.code(), &result["terminal_reason"]),
         (Some(143), &json!("aborted_tools"))
     );
-    assert_ne!(kill(format!("-0 {sleeper}")), 0);
+    // An ended process answers until somebody has collected it. A live one would for 100 s.
+    let is_gone = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        kill(format!("-0 {sleeper}")) != 0
+    };
+    assert!((0..600).any(is_gone));
     assert!(!scratch.project.join("next").exists());
     mock.run(&scratch, &["--resume", ID]).ok();
     assert!(mentions(&mock.tool_result("slow"), "interrupted"));
