@@ -8,17 +8,20 @@ HOOK_FLAGS := $(if $(filter Linux,$(shell uname)),-C target-feature=+crt-static 
 RUST_EXAMPLES := no-sudo-rust inventory no-console-log
 # tests/languages installs its toolchains here too.
 TOOLS := $(abspath $(TARGET_DIR))/tmp/languages/tools
+GO_HOME := $(TOOLS)/go-1.26.3
+export PATH := $(PATH):$(GO_HOME)/bin
 export GOCACHE = $(TOOLS)/go-cache
 ARCHIVE = tenter-$(shell dist/tenter --version | cut -d' ' -f2)-$(shell rustc --print host-tuple)
 
 .PHONY: test-sdks agent-sdks ts-tools
 .PHONY: lint-ts lint-python lint-go lint-c
-.PHONY: demo test test-dist test-agents test-languages examples bench lint dist build tenter wasm-target
+.PHONY: demo test test-dist test-agents test-languages examples bench lint dist build tenter go wasm-target
 
 demo: tenter ## One scripted session in a scratch project; needs no key
 	examples/demo/run dist
 
 test: wasm-target ## Every test that needs no other agent
+	tests/require bwrap curl python3 tmux
 	$(CARGO) test --release
 
 test-dist: build ## The slim hook binary, which only `make dist` builds
@@ -85,10 +88,10 @@ lint-python: agent-sdks
 GO_SOURCES = $(wildcard examples/*-go/main.go plugins/templates/go/*.go tests/languages/fixtures/*.go)
 lint-go: export GOOS = wasip1
 lint-go: export GOARCH = wasm
-lint-go:
+lint-go: go
 	unformatted=$$(gofmt -d plugins/sdk/go $(GO_SOURCES)) && test -z "$$unformatted" || { echo "$$unformatted"; exit 1; }
 	# The generated bindings read addresses out of memory, as they must.
-	go -C plugins/sdk/go vet -trimpath -unsafeptr=false ./...
+	cd plugins/sdk/go && go vet -trimpath -unsafeptr=false ./...
 	for source in $(abspath $(GO_SOURCES)); do go -C plugins/sdk/go vet -trimpath $$source || exit; done
 
 C_SOURCES = $(wildcard plugins/sdk/c/*.c examples/*-c/*.c plugins/templates/c/*.c tests/languages/fixtures/*.c)
@@ -117,7 +120,7 @@ tenter: wasm-target
 
 # What toolchains need to reach their registries. Tenter sees nothing else of your set-up.
 REGISTRY := $(filter NODE_EXTRA_CA_CERTS NPM_CONFIG_% PIP_% SSL_CERT_% HTTPS_PROXY NO_PROXY,$(.VARIABLES))
-examples: tenter ## Adds the other languages' examples to dist/examples
+examples: tenter go ## Adds the other languages' examples to dist/examples
 	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
 	for project in $(dir $(wildcard examples/no-sudo-*/tenter-plugin.toml)); do \
 	  env -i HOME="$$home" $(foreach name,PATH GOCACHE $(REGISTRY),$(name)="$$$(name)") \
@@ -125,8 +128,12 @@ examples: tenter ## Adds the other languages' examples to dist/examples
 	  cp $$project/build/*.wasm dist/examples/$$(basename $$project).wasm || exit; \
 	done
 
-test-languages: wasm-target ## new, build and test in each language; ONLY=python picks tests
+test-languages: wasm-target go ## new, build and test in each language; ONLY=python picks tests
 	$(CARGO) test --release --package tenter --test languages -- $(ONLY)
+
+go:
+	@command -v go > /dev/null || micromamba create --yes --quiet --prefix $(GO_HOME) --channel conda-forge go-nocgo=1.26.3 || \
+	  { echo 'Install Go 1.26 or later: https://go.dev/dl' >&2; exit 1; }
 
 wasm-target:
 	@test -d "$$(rustc --print target-libdir --target wasm32-wasip2)" || rustup target add wasm32-wasip2
