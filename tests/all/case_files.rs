@@ -68,6 +68,7 @@ fn a_rule_that_no_case_reaches_is_reported_and_can_fail_the_run() {
 fn a_file_that_would_test_less_than_it_seems_to_is_refused() {
     for (cases, cause) in [
         ("", "there are no cases"),
+        ("[[case]]\ncommand = 'ls'\nreason = ''", "expects nothing"),
         (
             "[[case]]\ncommand = 'ls'\nverdcit = 'pass'",
             "a.toml:3: unknown field `verdcit`",

@@ -34,9 +34,8 @@ impl ToolKind {
     /// The kind of the tool that some agent calls `name`.
     pub fn of(name: &str) -> ToolKind {
         match name {
-            "Bash" | "Shell" | "bash" | "shell" | "exec_command" | "run_shell_command" => {
-                ToolKind::Shell
-            }
+            "Bash" | "Monitor" | "Shell" | "bash" | "shell" | "exec_command"
+            | "run_shell_command" => ToolKind::Shell,
             "Read" | "view" | "read_file" | "read_many_files" => ToolKind::Read,
             "Write" | "Edit" | "MultiEdit" | "NotebookEdit" | "Delete" | "apply_patch"
             | "create" | "edit" | "replace" | "write_file" => ToolKind::Write,

@@ -2,8 +2,8 @@
 
 use tenter_sdk::Kind;
 use tenter_sdk::glob::{self, Position};
-use tenter_sdk::shell::changes::{Change, Effect};
-use tenter_sdk::shell::{Command, Input, Place, WordKind};
+use tenter_sdk::shell::changes::Effect;
+use tenter_sdk::shell::{Command, Input, Place, Word, WordKind};
 
 use crate::rule::{Access, Rule, Scene, is_given, word_fits};
 
@@ -71,7 +71,14 @@ fn touches(rule: &Rule, command: &Command, scene: &Scene) -> bool {
     let is_changed = || {
         changes.iter().any(|change| {
             command.path_of(&change.path).is_some_and(|path| {
-                covers(rule, &path, scene) || reaches(rule, change, &path, scene)
+                covers(rule, &path, scene)
+                    || reaches(
+                        rule,
+                        change.word,
+                        &path,
+                        change.effect == Effect::Remove,
+                        scene,
+                    )
             })
         })
     };
@@ -81,12 +88,14 @@ fn touches(rule: &Rule, command: &Command, scene: &Scene) -> bool {
             _ => None,
         };
         let prints = matches!(command.program.as_str(), "echo" | "printf");
-        let words = command.args().iter().filter(|_| !prints).chain(input);
-        let texts = words.map(|word| word.text.rsplit(['=', '@']).next().unwrap_or_default());
-        let mut paths = texts
-            .filter(|text| !text.starts_with('-'))
-            .filter_map(|text| command.path_of(text));
-        paths.any(|path| covers(rule, &path, scene))
+        let mut words = command.args().iter().filter(|_| !prints).chain(input);
+        words.any(|word| {
+            let text = word.text.rsplit(['=', '@']).next().unwrap_or_default();
+            let path = command.path_of(text).filter(|_| !text.starts_with('-'));
+            path.is_some_and(|path| {
+                covers(rule, &path, scene) || reaches(rule, word, &path, false, scene)
+            })
+        })
     };
     command.place == Place::Local
         && match rule.access {
@@ -109,8 +118,8 @@ fn covers(rule: &Rule, path: &str, scene: &Scene) -> bool {
     scene.both(path).iter().any(is_covered)
 }
 
-/// Whether a change gets at a ruled path by a pattern of its own, or by removing a folder above it.
-fn reaches(rule: &Rule, change: &Change, path: &str, scene: &Scene) -> bool {
+/// Whether a word gets at a ruled path by a pattern of its own, or by removing a folder above it.
+fn reaches(rule: &Rule, word: &Word, path: &str, removes: bool, scene: &Scene) -> bool {
     let session = &scene.session;
     rule.paths.iter().any(|pattern| {
         let pattern = pattern.trim_end_matches("/**");
@@ -119,9 +128,9 @@ fn reaches(rule: &Rule, change: &Change, path: &str, scene: &Scene) -> bool {
             None if pattern.starts_with('/') => pattern.to_owned(),
             None => format!("{}/{pattern}", session.project),
         };
-        match glob::position(path, change.word.kind == WordKind::Glob, &ruled) {
+        match glob::position(path, word.kind == WordKind::Glob, &ruled) {
             Position::Within => true,
-            Position::Above => change.effect == Effect::Remove,
+            Position::Above => removes,
             Position::Apart => false,
         }
     })

@@ -101,9 +101,21 @@ impl Rule {
     }
 
     pub(crate) fn exempts(&self, command: &Command) -> bool {
+        let is_taken_back = |option: &str| {
+            let negated = option.replacen("--", "--no-", 1);
+            command
+                .args()
+                .iter()
+                .any(|word| match word.text.split_once('=') {
+                    Some((name, value)) => {
+                        name == option && matches!(value, "false" | "0" | "no" | "none")
+                    }
+                    None => word.text == negated && negated != option,
+                })
+        };
         self.unless
             .iter()
-            .any(|pattern| is_given(pattern, command.args()))
+            .any(|pattern| is_given(pattern, command.args()) && !is_taken_back(pattern))
     }
 
     /// Its verdict on `part` of a call.

@@ -4,6 +4,7 @@ mod finding;
 mod flow;
 mod git;
 mod naming;
+mod overwriting;
 mod printers;
 mod readers;
 mod scripts;
@@ -21,10 +22,15 @@ tenter_sdk::plugin!(
     Plugin::new("secret-guard")
         .description(env!("CARGO_PKG_DESCRIPTION"))
         .rules(|| Rule::ALL.map(|rule| (rule.id(), rule.description())))
+        .rule(
+            overwriting::RULE,
+            "Replacing the whole of a credential file"
+        )
         .pre_tool_use(
             [
                 Kind::Shell,
                 Kind::Read,
+                Kind::Write,
                 Kind::Search,
                 Kind::Fetch,
                 Kind::Mcp,
@@ -42,6 +48,7 @@ fn judge(call: &Call) -> Vec<Verdict> {
             flow::follow(call.shell(), &namer, &mut findings);
             judge_unread(call, &mut findings);
         }
+        Kind::Write => return Vec::from_iter(overwriting::judge(call)),
         _ => tools::judge(call, &namer, &mut findings),
     }
     findings.into_verdicts()

@@ -194,7 +194,10 @@ fn read_request(reader: &mut BufReader<TcpStream>) -> io::Result<Option<Received
         return Ok(None);
     };
     // The benchmarks also serve Claude Code, which adds a query.
-    assert_eq!(first.replace("?beta=true", ""), "POST /v1/messages HTTP/1.1");
+    assert_eq!(
+        first.replace("?beta=true", ""),
+        "POST /v1/messages HTTP/1.1"
+    );
     let headers = headers.iter().filter_map(|line| line.split_once(": "));
     let headers: BTreeMap<_, _> = headers
         .map(|(name, value)| (name.to_lowercase(), value.to_owned()))

@@ -228,6 +228,11 @@ impl Spec {
             "`output` goes with `command` or `tool`, and `failed` with `output`"
         } else if self.runs_tool() && (self.tool.is_none() || self.output.is_some() || judged) {
             "`result` and `error` test a plugin's own `tool`, and go with no other expectation"
+        } else if [&self.reason, &self.context, &self.result, &self.error]
+            .iter()
+            .any(|text| text.as_deref() == Some(""))
+        {
+            "every text holds an empty one, so it expects nothing; give a part of the text"
         } else if !self.runs_tool() && !judged {
             "the case expects nothing; add `verdict`, such as verdict = \"pass\""
         } else {
