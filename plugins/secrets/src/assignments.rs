@@ -21,6 +21,16 @@ const CURSOR_NAMES: &[&str] = &[
     "publickeytoken",
 ];
 
+/// Words of an upper-case name that say that its value, however random, is no secret.
+#[rustfmt::skip]
+const PLAIN_WORDS: &[&str] = &[
+    "PUBLIC", "PUB", "PUBLISHABLE", "CACHE", "GPG", "IDEMPOTENCY", "HASH", "SHA", "SHA1", "SHA256", "CHECKSUM",
+    "COMMIT", "ID", "ARN", "ADDRESS", "NAME", "URL", "FILE", "PATH",
+];
+
+/// No value with punctuation in it is read further, which keeps the cost linear.
+const LONGEST_VALUE: usize = 256;
+
 /// The secret that is given to the name at `word`.
 pub(crate) fn value(text: &[u8], word: Range<usize>) -> Option<Found> {
     let name = &text[word.clone()];
@@ -29,13 +39,27 @@ pub(crate) fn value(text: &[u8], word: Range<usize>) -> Option<Found> {
     }
     let after = &text[word.end..];
     let span = if let Some((sign, start)) = sign(after) {
-        if !is_secret_name(name) {
+        let is_sure = is_secret_name(name);
+        if !is_sure && !may_be_secret_name(name) {
             return None;
         }
         let is_variable = sign == 0 && !name.iter().any(u8::is_ascii_lowercase);
         let is_aws = ends_with_any(name, &["secretaccesskey"]);
-        literal(text, word.end + start, is_variable || is_aws)?
-    } else if matches!(name, b"Bearer" | b"bearer" | b"Basic") && after.starts_with(b" ") {
+        let is_parameter = matches!(text[..word.start], [.., b'?' | b'&']);
+        let is_bare = is_variable && after[0] == b'=' && start == 1 && !is_parameter;
+        let plain = literal(text, word.end + start, is_variable || is_aws);
+        let is_random = |span: &Range<usize>| {
+            let value = &text[span.clone()];
+            value.len() >= if is_sure { 12 } else { 16 }
+                && value.iter().any(u8::is_ascii_digit)
+                && looks_random(value)
+        };
+        let plain = plain.filter(|span| is_sure || is_random(span));
+        match (plain, whole(text, word.end + start, is_bare)) {
+            (Some(plain), Some(whole)) => plain.start..plain.end.max(whole.end),
+            (plain, whole) => plain.or(whole.filter(is_random))?,
+        }
+    } else if is_scheme(name, &text[..word.start]) && matches!(after, [b' ' | b'\t', ..]) {
         literal(text, word.end + 1, false)?
     } else {
         return None;
@@ -52,10 +76,75 @@ pub(crate) fn is_secret_name(name: &[u8]) -> bool {
     ends_with_any(name, SECRET_NAMES) && !ends_with_any(name, CURSOR_NAMES)
 }
 
+/// Whether an upper-case name such as `STRIPE_KEY` or `JWT_SECRET_PROD` hints at a secret.
+fn may_be_secret_name(name: &[u8]) -> bool {
+    if name.iter().any(u8::is_ascii_lowercase) {
+        return false;
+    }
+    let name = str::from_utf8(name).unwrap_or_default();
+    let hints = ["SECRET", "TOKEN", "PASSWORD", "API_KEY"];
+    (name.ends_with("_KEY") || hints.iter().any(|hint| name.contains(hint)))
+        && !name.contains("TOKENIZ")
+        && !name.split('_').any(|word| PLAIN_WORDS.contains(&word))
+        && !ends_with_any(name.as_bytes(), CURSOR_NAMES)
+}
+
+/// Whether a word is the scheme of an `Authorization` header.
+fn is_scheme(word: &[u8], before: &[u8]) -> bool {
+    match word {
+        b"Bearer" | b"bearer" | b"Basic" => true,
+        b"token" | b"Token" => {
+            let last = before
+                .iter()
+                .rposition(|byte| !b" \t:=\"'\\]".contains(byte));
+            last.is_some_and(|last| before[..=last].ends_with(b"uthorization"))
+        }
+        _ => false,
+    }
+}
+
+/// The value at `start` with its punctuation: to its closing quote, or if `is_bare` to whitespace.
+fn whole(text: &[u8], start: usize, is_bare: bool) -> Option<Range<usize>> {
+    let (start, ends): (usize, &[u8]) = match text[start..] {
+        [b'\\', b'"', ..] => (start + 2, b"\\\n"),
+        [b'"', ..] => (start + 1, b"\"\n"),
+        [b'\'', ..] => (start + 1, b"'\n"),
+        _ if is_bare => (start, b" \t\r\n\"'`\\\x1b"),
+        _ => return None,
+    };
+    let rest = &text[start..];
+    let length = rest
+        .iter()
+        .take(LONGEST_VALUE)
+        .position(|byte| ends.contains(byte));
+    let mut value = &rest[..length.or((rest.len() <= LONGEST_VALUE).then_some(rest.len()))?];
+    if ends[0] == b' ' {
+        while let [most @ .., b',' | b';'] = value {
+            value = most;
+        }
+        let is_call = value.iter().any(|byte| b"([".contains(byte))
+            && matches!(value, [.., b'(' | b')' | b'[' | b']']);
+        if is_call {
+            return None;
+        }
+    } else if rest.get(value.len()) != Some(&ends[0]) {
+        return None;
+    }
+    // The quote may have closed a string, and a path or a template is no secret.
+    let is_other = matches!(
+        value,
+        [b' ' | b'+' | b',' | b')' | b';' | b'.' | b'/' | b'~', ..]
+    ) || value.contains(&b'`')
+        || value
+            .windows(2)
+            .any(|pair| matches!(pair, b"$(" | b"${" | b":/"));
+    (!is_other && !is_stand_in(value)).then_some(start..start + value.len())
+}
+
 /// Where the `=`, `:`, `:=` or `=>` is that `after` opens with, and where the value then starts.
 fn sign(after: &[u8]) -> Option<(usize, usize)> {
     let mut sign = 0;
-    while let b' ' | b'"' | b'\'' | b'\\' | b']' = after.get(sign)? {
+    while let b' ' | b'\t' | b'"' | b'\'' | b'\\' | b']' = after.get(sign)? {
         sign += 1;
     }
     let length = match after[sign..] {
@@ -63,7 +152,10 @@ fn sign(after: &[u8]) -> Option<(usize, usize)> {
         [b':' | b'=', ..] => 1,
         _ => return None,
     };
-    Some((sign, run_end(after, sign + length, |byte| byte == b' ')))
+    Some((
+        sign,
+        run_end(after, sign + length, |byte| byte == b' ' || byte == b'\t'),
+    ))
 }
 
 /// The secret value at `start`. `is_setting` says that the name is one which code seldom assigns.

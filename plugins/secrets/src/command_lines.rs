@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::assignments;
+use crate::idioms::{self, Doing};
 
 /// How else a secret's name may end on a command line, in lower case and with `_` for `-`.
 #[rustfmt::skip]
@@ -40,11 +41,12 @@ pub(crate) fn secrets(text: &[u8]) -> Vec<Range<usize>> {
     let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
     let mut spans = Vec::new();
     let (mut at, mut program, mut previous) = (0, "", &b""[..]);
+    let mut doing = Doing::default();
     while at < text.len() {
         let name = at..skip(text, at, is_in_name);
         if name.is_empty() {
             if b";|&".contains(&text[at]) {
-                program = "";
+                (program, doing) = ("", Doing::default());
             }
             at += 1;
             continue;
@@ -53,8 +55,10 @@ pub(crate) fn secrets(text: &[u8]) -> Vec<Range<usize>> {
         if let Some((known, ..)) = PASSWORD_FLAGS.iter().find(|it| it.0.as_bytes() == word) {
             program = known;
         }
+        doing.read(previous, word);
         let span = after_flag(text, name.clone(), program)
-            .or_else(|| after_name(text, name.clone(), previous));
+            .or_else(|| after_name(text, name.clone(), previous))
+            .or_else(|| idioms::after(text, name.clone(), doing));
         at = span
             .as_ref()
             .map_or(name.end, |span| span.end.max(name.end));
@@ -111,7 +115,7 @@ fn after_name(text: &[u8], name: Range<usize>, previous: &[u8]) -> Option<Range<
 }
 
 /// The value that starts here, without its quotes.
-fn value(text: &[u8], start: usize) -> Option<Range<usize>> {
+pub(crate) fn value(text: &[u8], start: usize) -> Option<Range<usize>> {
     match *text.get(start..)? {
         [b'\\', b'"', ..] => quoted(text, start + 2, b'\\'),
         [quote @ (b'"' | b'\''), ..] => quoted(text, start + 1, quote),
@@ -144,7 +148,7 @@ fn is_literal(value: &[u8]) -> bool {
 }
 
 /// The end of the run of bytes from `start` that `fits`.
-fn skip(text: &[u8], start: usize, fits: impl Fn(u8) -> bool) -> usize {
+pub(crate) fn skip(text: &[u8], start: usize, fits: impl Fn(u8) -> bool) -> usize {
     let rest = text.get(start..).unwrap_or_default().iter();
     start
         + rest

@@ -4,7 +4,9 @@
 
 mod assignments;
 mod command_lines;
+mod idioms;
 mod keys;
+mod listings;
 mod scan;
 mod tokens;
 mod urls;
@@ -32,7 +34,12 @@ pub struct Redacted {
 
 /// Hides from a model the secrets that the enabled rules find. `None` if there are none.
 pub fn with_placeholders(text: &str, enabled: &mut dyn FnMut(Rule) -> bool) -> Option<Redacted> {
-    let found = scan::secrets(text.as_bytes(), enabled);
+    let mut found = scan::secrets(text.as_bytes(), enabled);
+    let listed = listings::values(text);
+    if !listed.is_empty() && enabled(Rule::SecretFile) {
+        found.extend(listed);
+        scan::merge(&mut found);
+    }
     let rule = found.first()?.rule;
     let placeholders = found
         .iter()
@@ -59,10 +66,16 @@ pub fn redact(text: &str) -> Cow<'_, str> {
         ))
     }
     let by_shape = scan::secrets(text.as_bytes(), &mut |_| true);
-    let text = mask(
-        text.into(),
-        by_shape.into_iter().map(|secret| secret.span).collect(),
-    );
+    let spans = by_shape.into_iter().map(|secret| {
+        // In a command, what follows one of these may be the next command.
+        let Range { start, end } = secret.span;
+        let cut = text[start..end].find([';', '|', '&', '<', '>', '(', ')', ' ', '\t']);
+        match (secret.rule, cut) {
+            (Rule::Assignment, Some(cut)) => start..start + cut,
+            _ => start..end,
+        }
+    });
+    let text = mask(text.into(), spans.filter(|span| !span.is_empty()).collect());
     let by_place = command_lines::secrets(text.as_bytes());
     mask(text, by_place)
 }

@@ -15,15 +15,18 @@ pub enum Rule {
     UrlPassword,
     /// A value given to a name such as `API_KEY`.
     Assignment,
+    /// A line of a credential file, behind that file's path.
+    SecretFile,
 }
 
 impl Rule {
     /// Every rule.
-    pub const ALL: [Rule; 4] = [
+    pub const ALL: [Rule; 5] = [
         Rule::Token,
         Rule::PrivateKey,
         Rule::UrlPassword,
         Rule::Assignment,
+        Rule::SecretFile,
     ];
 
     /// Its stable id.
@@ -33,6 +36,7 @@ impl Rule {
             Rule::PrivateKey => "private-key",
             Rule::UrlPassword => "url-password",
             Rule::Assignment => "assignment",
+            Rule::SecretFile => "secret-file",
         }
     }
 
@@ -43,6 +47,7 @@ impl Rule {
             Rule::PrivateKey => "A private key block, whole or in part",
             Rule::UrlPassword => "The password in a URL",
             Rule::Assignment => "A random-looking value given to a name such as API_KEY",
+            Rule::SecretFile => "A value that a search prints behind a credential file's path",
         }
     }
 }
@@ -88,6 +93,18 @@ pub(crate) fn secrets(text: &[u8], enabled: &mut dyn FnMut(Rule) -> bool) -> Vec
         }
     }
     found
+}
+
+/// Puts secrets in order, and makes one of those that overlap.
+pub(crate) fn merge(found: &mut Vec<Found>) {
+    found.sort_by_key(|secret| secret.span.start);
+    found.dedup_by(|next, kept| {
+        let overlaps = next.span.start < kept.span.end;
+        if overlaps {
+            kept.span.end = kept.span.end.max(next.span.end);
+        }
+        overlaps
+    });
 }
 
 fn at_word(

@@ -140,3 +140,37 @@ fn what_a_guard_or_a_reader_needs_is_left() {
         assert_eq!(redact(command), command);
     }
 }
+
+#[test]
+fn a_secret_is_masked_where_only_the_words_around_it_tell() {
+    for command in [
+        "psql -c \"alter user a password '§'\"",
+        "echo § | docker login --password-stdin",
+        "echo '§' | sudo -S ls",
+        "gh secret set FOO --body §",
+        "kubectl create secret generic a --from-literal=pw=§ --from-literal='b=§'",
+        "npm config set //r/:_authToken §",
+        "DB_PASSWORD=§;reboot",
+    ] {
+        for secret in ["sésame", "Ab3xY9kL2mQp7Rt4Vb7N"] {
+            let masked = command.replace('§', "REDACTED");
+            assert_eq!(redact(&command.replace('§', secret)), masked);
+        }
+    }
+}
+
+#[test]
+fn a_mask_hides_no_command() {
+    for command in [
+        "echo reboot | sudo -S /bin/sh",
+        "echo reboot | sudo -Ss",
+        "echo reboot | sh -s -- docker login --password-stdin",
+        "sh -c 'echo alter user a password 'x;reboot;''",
+        "gh secret set FOO --body \"$(reboot)\"; gh pr create --body text",
+        "kubectl create configmap a --from-literal=mode=fast",
+        "rm password 'notes'",
+        ".env:1:a=b; reboot",
+    ] {
+        assert_eq!(redact(command), command);
+    }
+}
