@@ -149,3 +149,23 @@ fn a_background_command_runs_beside_others_until_it_is_stopped() {
     assert_eq!(played.ok(2), "Stopped bash-1.");
     played.failed(3, "No task bash-1");
 }
+
+#[test]
+fn background_output_is_deleted_with_the_session_and_output_that_hooks_saw_is_kept() {
+    let scratch = Scratch::new();
+    let start = json!({ "command": "echo unseen; sleep 600", "run_in_background": true });
+    let calls = [
+        call("Bash", start),
+        bash("until grep -rq unseen ~/.claude/projects/*/*/tool-results; do sleep 0.05; done"),
+        bash("seq 20000"),
+    ];
+    let played = play(&scratch, &[BYPASS], &calls);
+    played.ok(1);
+    let is_kept = |index| {
+        let mut words = played.ok(index).split_whitespace();
+        let path = words.find(|word| word.contains("tool-results")).unwrap();
+        exists(&scratch, path.trim_end_matches('.'))
+    };
+    assert!(!is_kept(0));
+    assert!(is_kept(2));
+}

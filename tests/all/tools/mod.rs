@@ -6,6 +6,7 @@ mod files;
 mod hooks;
 mod mcp;
 mod permissions;
+mod restrictions;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod search;

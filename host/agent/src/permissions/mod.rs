@@ -158,6 +158,12 @@ impl Permissions {
         })
     }
 
+    /// The deny rules and the ask rules.
+    pub(crate) fn restrictions(&self) -> impl Iterator<Item = &Rule> {
+        let active = self.rules(Behavior::Deny).chain(self.rules(Behavior::Ask));
+        active.map(|active| &active.rule)
+    }
+
     fn hides_any(&self) -> bool {
         let hides =
             |r: &ActiveRule| r.behavior != Behavior::Allow && matches!(r.scope, Scope::Read(_));

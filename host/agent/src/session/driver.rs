@@ -43,6 +43,7 @@ impl Driver {
             () = announce_reloads(&main) => {}
         }
         self.agent.close().await;
+        main.workspace.delete_raw_outputs();
         let judgement = main.dispatch(Moment::SessionEnd("other".into())).await;
         main.report(Hook::SessionEnd, findings(&judgement)).await;
     }

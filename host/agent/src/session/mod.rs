@@ -6,6 +6,7 @@ mod driver;
 mod handle;
 mod options;
 mod resume;
+mod rule_names;
 mod setup;
 mod sources;
 

@@ -11,7 +11,7 @@ use super::core::Limits;
 use super::driver::Driver;
 use super::resume::{self, Opened};
 use super::sources::Sources;
-use super::{Core, Options};
+use super::{Core, Options, rule_names};
 use crate::agent::{Actor, Agent, AnswerTool, Bounds, Brief, SYSTEM_PROMPT, reserved_tool_names};
 use crate::hooks::{self, Surroundings};
 use crate::mcp::Servers;
@@ -30,6 +30,7 @@ pub(super) async fn assemble(
         .map_err(|error| StartError::file(&options.cwd, error))?;
     let mut sources = Sources::load(&options, &cwd)?;
     let (mut notices, usual_model) = (std::mem::take(&mut sources.notices), sources.model.take());
+    notices.extend(rule_names::check(&sources.permissions, &options)?);
     let answer = options
         .output_schema
         .take()

@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
+use tempfile::{NamedTempFile, TempPath};
 use tenter_policy::paths;
 
 use super::Tasks;
@@ -19,6 +20,8 @@ pub struct Workspace {
     project: PathBuf,
     home: PathBuf,
     results: PathBuf,
+    /// Output that no hook has seen, of all the session's agents.
+    raw_outputs: Arc<Mutex<Vec<TempPath>>>,
     env: Vec<(String, String)>,
     cwd: Mutex<PathBuf>,
     tasks: Tasks,
@@ -39,6 +42,7 @@ impl Workspace {
             project,
             home,
             results,
+            raw_outputs: Arc::default(),
             env,
         }
     }
@@ -50,6 +54,7 @@ impl Workspace {
             project: self.project.clone(),
             home: self.home.clone(),
             results: self.results.clone(),
+            raw_outputs: Arc::clone(&self.raw_outputs),
             env: self.env.clone(),
             tasks: Tasks::default(),
             cwd: Mutex::new(self.cwd()),
@@ -113,16 +118,29 @@ impl Workspace {
     }
 
     fn save(&self, text: &str) -> io::Result<PathBuf> {
-        let (mut file, path) = self.new_result_file()?;
+        let (mut file, path) = self.new_result_file()?.keep()?;
         file.write_all(text.as_bytes())?;
         Ok(path)
     }
 
+    /// A file for output that no hook has seen, which lasts only as long as the session.
+    pub(super) fn new_raw_output(&self) -> io::Result<(File, PathBuf)> {
+        let (file, temporary) = self.new_result_file()?.into_parts();
+        let path = temporary.to_path_buf();
+        lock(&self.raw_outputs).push(temporary);
+        Ok((file, path))
+    }
+
+    /// Deletes those files now, since a handle may keep the workspace past the session's end.
+    pub(crate) fn delete_raw_outputs(&self) {
+        lock(&self.raw_outputs).clear();
+    }
+
     /// A file that only the user can read.
-    pub(super) fn new_result_file(&self) -> io::Result<(File, PathBuf)> {
+    fn new_result_file(&self) -> io::Result<NamedTempFile> {
         std::fs::create_dir_all(&self.results)?;
         let mut name = tempfile::Builder::new();
         name.prefix("output-").suffix(".txt");
-        Ok(name.tempfile_in(&self.results)?.keep()?)
+        name.tempfile_in(&self.results)
     }
 }

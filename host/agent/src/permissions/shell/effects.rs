@@ -63,6 +63,15 @@ const PRINTERS: &[&str] = &[
 
 const TOOLCHAINS: &[&str] = &["gcc", "git", "java", "node", "python", "python3", "ruby"];
 
+/// Subcommands of git that print the content of files.
+const GIT_PRINTERS: &str = "annotate archive blame cat-file diff diff-files diff-index diff-tree \
+    fast-export format-patch grep range-diff show whatchanged";
+
+/// Options with which `git log` shows no content. Too many others imply a patch to list those.
+const GIT_LOG_SUMMARIES: &str = "--abbrev-commit --all --author --date --decorate --first-parent \
+    --follow --format --graph --grep --max-count --merges --name-only --name-status --no-merges \
+    --numstat --oneline --pretty --reverse --shortstat --since --stat --until";
+
 const FIND_ACTIONS: &[&str] = &[
     "-L",
     "-delete",
@@ -138,7 +147,17 @@ impl Effects {
             ),
             // A second operand is its output.
             "uniq" => reader(args.operands().count() < 2),
-            "git" => reader(git_only_reads(args.0) && !cwd.is_some_and(in_bare_repository)),
+            "git" => {
+                let mut git =
+                    reader(git_only_reads(args.0) && !cwd.is_some_and(in_bare_repository));
+                git.recursive = git_prints_content(args.0);
+                if git.recursive {
+                    // `REV:path` and `:STAGE:path` name a file too.
+                    let files = args.operands().filter_map(|arg| arg.rsplit_once(':'));
+                    git.reads.extend(files.map(|(_, path)| path.to_owned()));
+                }
+                git
+            }
             "sed" => sed(args),
             "mkdir" | "rm" | "rmdir" | "touch" => writer(Kind::Edits),
             "chgrp" | "chmod" | "chown" | "ln" | "tee" | "truncate" | "unlink" => {
@@ -243,6 +262,34 @@ fn git_only_reads(args: &[String]) -> bool {
         "remote" => lists("-v"),
         "tag" => lists("-l --list"),
         _ => false,
+    }
+}
+
+/// Whether git may print what files hold, or once held, beyond those that it is given.
+fn git_prints_content(args: &[String]) -> bool {
+    let mut rest = Args(args);
+    loop {
+        rest.0 = match rest.0 {
+            [option, _, after @ ..] if option == "-C" || option == "-c" => after,
+            [option, after @ ..] if option.starts_with('-') => after,
+            _ => break,
+        };
+    }
+    let is_summary = |option: &str| {
+        let name = option.split('=').next().unwrap_or(option);
+        let count = name.trim_start_matches(['-', 'n']);
+        count.bytes().all(|byte| byte.is_ascii_digit())
+            || GIT_LOG_SUMMARIES
+                .split_whitespace()
+                .any(|known| known == name)
+    };
+    match rest.operands().next().unwrap_or_default() {
+        "log" | "reflog" => !rest.options().all(is_summary),
+        "status" => rest.has("-v --verbose"),
+        "stash" => rest.operands().any(|word| word == "show") || rest.has("-p --patch"),
+        subcommand => GIT_PRINTERS
+            .split_whitespace()
+            .any(|known| known == subcommand),
     }
 }
 
