@@ -25,7 +25,7 @@ test: wasm-target ## Every test that needs no other agent
 	$(CARGO) test --release
 
 test-dist: build ## The slim hook binary, which only `make dist` builds
-	$(CARGO) test --release --package tenter --test slim_hook
+	$(CARGO) test --release --test slim_hook
 
 test-agents: build ## The real Claude Code, Codex and Gemini CLIs and the official MCP client, offline; needs npm
 	$(CARGO) build $(GUEST) --package test-guests --example puppet
@@ -129,7 +129,7 @@ examples: tenter go ## Adds the other languages' examples to dist/examples
 	done
 
 test-languages: wasm-target go ## new, build and test in each language; ONLY=python picks tests
-	$(CARGO) test --release --package tenter --test languages -- $(ONLY)
+	$(CARGO) test --release --test languages -- $(ONLY)
 
 go:
 	@command -v go > /dev/null || micromamba create --yes --quiet --prefix $(GO_HOME) --channel conda-forge go-nocgo=1.26.3 || \
