@@ -12,6 +12,7 @@ mod harness;
 
 mod dispatch;
 mod hook;
+mod memory;
 mod policy;
 mod serve;
 mod session;

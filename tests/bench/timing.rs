@@ -2,9 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-/// How long each of many runs took.
+/// How long each of many runs took, and the most memory that one needed.
 #[derive(Default)]
-pub struct Samples(Vec<Duration>);
+pub struct Samples {
+    times: Vec<Duration>,
+    mebibytes: Option<f64>,
+}
 
 impl Samples {
     /// Times `work`, after a tenth as many runs to warm up.
@@ -18,12 +21,25 @@ impl Samples {
     pub fn time<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let result = work();
-        self.0.push(started.elapsed());
+        self.times.push(started.elapsed());
         result
+    }
+
+    pub fn with_memory(self, mebibytes: f64) -> Samples {
+        Samples {
+            mebibytes: Some(mebibytes),
+            ..self
+        }
     }
 
     pub fn median(&self) -> Duration {
         self.percentile(50)
+    }
+
+    pub fn percentile(&self, percent: usize) -> Duration {
+        let mut sorted = self.times.clone();
+        sorted.sort_unstable();
+        sorted[sorted.len() * percent / 100]
     }
 
     /// How many times as long as `other` this takes, by medians.
@@ -32,26 +48,41 @@ impl Samples {
     }
 
     pub fn print(&self, path: &str, note: &str) {
+        let memory = self.mebibytes.map(|peak| format!("{peak:.1} MiB"));
         println!(
-            "{path:58} {:>10.1?} {:>10.1?}  {note}",
+            "{path:56} {:>9.2?} {:>9.2?} {:>10}  {note}",
             self.median(),
-            self.percentile(99)
+            self.percentile(99),
+            memory.unwrap_or_default()
         );
-    }
-
-    fn percentile(&self, percent: usize) -> Duration {
-        let mut sorted = self.0.clone();
-        sorted.sort_unstable();
-        sorted[sorted.len() * percent / 100]
     }
 }
 
 impl FromIterator<Duration> for Samples {
-    fn from_iter<I: IntoIterator<Item = Duration>>(durations: I) -> Samples {
-        Samples(durations.into_iter().collect())
+    fn from_iter<I: IntoIterator<Item = Duration>>(times: I) -> Samples {
+        Samples {
+            times: times.into_iter().collect(),
+            mebibytes: None,
+        }
     }
 }
 
 pub fn print_heading() {
-    println!("{:58} {:>10} {:>10}", "path", "p50", "p99");
+    println!("{:56} {:>9} {:>9} {:>10}", "path", "p50", "p99", "memory");
+}
+
+/// A figure beside the goal that it should not pass, as in `3.10 × /bin/true (goal 3.75)`.
+pub fn at_most(figure: f64, unit: &str, goal: f64) -> String {
+    against(figure, unit, goal, figure <= goal)
+}
+
+/// A figure beside the goal that it should reach.
+pub fn at_least(figure: f64, unit: &str, goal: f64) -> String {
+    against(figure, unit, goal, figure >= goal)
+}
+
+fn against(figure: f64, unit: &str, goal: f64, met: bool) -> String {
+    let decimals = if figure < 100.0 { 2 } else { 0 };
+    let missed = if met { "" } else { ", MISSED" };
+    format!("{figure:.decimals$} {unit} (goal {goal}{missed})")
 }
