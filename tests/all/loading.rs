@@ -216,17 +216,7 @@ fn a_mistyped_plugins_folder_is_an_error() {
 #[test]
 fn a_fifo_in_a_plugins_place_is_refused_without_waiting() {
     let scratch = Scratch::new();
-    let fifo = scratch
-        .write(".tenter/plugins/keep", "")
-        .with_file_name("pipe.wasm");
-    assert!(
-        scratch
-            .command("mkfifo")
-            .arg(&fifo)
-            .status()
-            .unwrap()
-            .success()
-    );
+    scratch.fifo(".tenter/plugins/pipe.wasm");
     denied(&scratch, "ls").says(&["pipe.wasm", "not an ordinary file"]);
 }
 

@@ -94,6 +94,14 @@ impl Scratch {
         path
     }
 
+    /// Makes a named pipe, and its folders. A relative path is in the project.
+    pub fn fifo(&self, path: impl AsRef<Path>) -> PathBuf {
+        let path = self.project.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        Ran::from(self.command("mkfifo").arg(&path), "").ok();
+        path
+    }
+
     /// Reads a file. A relative path is in the project.
     pub fn read(&self, path: impl AsRef<Path>) -> String {
         fs::read_to_string(self.project.join(path)).unwrap()

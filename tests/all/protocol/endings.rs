@@ -19,14 +19,7 @@ fn lifeline(scratch: &Scratch) -> File {
 
 fn lingering(turns: Value) -> (Scratch, MockModel, Program) {
     let (scratch, model) = (Scratch::new(), MockModel::start(turns));
-    assert!(
-        scratch
-            .command("mkfifo")
-            .arg("alive")
-            .status()
-            .unwrap()
-            .success()
-    );
+    scratch.fifo("alive");
     let mut program = Program::unread(&scratch, &model, &["--permission-mode=bypassPermissions"]);
     program.prompt("go");
     (scratch, model, program)

@@ -70,14 +70,7 @@ fn a_project_cannot_supply_a_program_through_the_search_path() {
 fn a_program_and_all_that_it_started_end_with_the_call() {
     for (ending, expected) in [("wait", "timeout-ms = 2000"), ("echo left", "0|left")] {
         let probe = Probe::new("grants.run = [\"./tool\"]\nlimits.timeout-ms = 2000");
-        assert!(
-            probe
-                .command("mkfifo")
-                .arg("alive")
-                .status()
-                .unwrap()
-                .success()
-        );
+        probe.fifo("alive");
         script(
             &probe,
             "tool",

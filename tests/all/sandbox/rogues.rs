@@ -186,14 +186,7 @@ fn furnished() -> Scratch {
     symlink("../private.txt", at("data/link-out")).unwrap();
     symlink(at("data/open.txt"), at("data/link-in")).unwrap();
     fs::hard_link(at(".git/config"), at("out/hard-link")).unwrap();
-    assert!(
-        scratch
-            .command("mkfifo")
-            .arg("data/fifo")
-            .status()
-            .unwrap()
-            .success()
-    );
+    scratch.fifo("data/fifo");
     scratch
 }
 

@@ -206,14 +206,7 @@ fn a_second_process_cannot_write_a_session_in_use_until_the_first_is_killed() {
 #[test]
 fn a_signal_ends_the_running_command_and_answers_its_call() {
     let scratch = Scratch::new();
-    assert!(
-        scratch
-            .command("mkfifo")
-            .arg("began")
-            .status()
-            .unwrap()
-            .success()
-    );
+    scratch.fifo("began");
     let mock = MockModel::start(json!([[
         bash("slow", "echo $$ > began; exec sleep 100"),
         bash("next", "touch next")

@@ -8,15 +8,7 @@ const HOLDER: &str = "(exec 3>pipe; echo held >&3; touch ready; sleep 600) & unt
 
 /// Gives what was written to the pipe, once every process that held it has ended.
 fn watch_pipe(scratch: &Scratch) -> std::thread::JoinHandle<String> {
-    assert!(
-        scratch
-            .command("mkfifo")
-            .arg("pipe")
-            .status()
-            .unwrap()
-            .success()
-    );
-    let pipe = scratch.project.join("pipe");
+    let pipe = scratch.fifo("pipe");
     std::thread::spawn(move || fs::read_to_string(pipe).unwrap())
 }
 
@@ -107,14 +99,7 @@ fn nothing_that_a_command_started_outlives_it() {
 #[test]
 fn nothing_that_a_command_started_outlives_a_killed_session() {
     let scratch = Scratch::new();
-    assert!(
-        scratch
-            .command("mkfifo")
-            .arg("pipe")
-            .status()
-            .unwrap()
-            .success()
-    );
+    scratch.fifo("pipe");
     let mut command = session(
         &scratch,
         "go",

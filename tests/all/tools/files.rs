@@ -65,14 +65,7 @@ fn a_long_file_comes_in_whole_lines_and_says_how_to_go_on() {
 #[test]
 fn what_is_no_text_file_is_an_error_and_never_a_wait() {
     let scratch = Scratch::new();
-    assert!(
-        scratch
-            .command("mkfifo")
-            .arg("pipe")
-            .status()
-            .unwrap()
-            .success()
-    );
+    scratch.fifo("pipe");
     scratch.write("sub/binary", b"a\0b");
     symlink("loop", scratch.project.join("loop")).unwrap();
     let grep = call("Grep", json!({ "pattern": "x", "path": "pipe" }));
