@@ -41,6 +41,10 @@ mod event;
 pub mod hooks;
 pub mod mcp;
 pub mod model;
+#[cfg_attr(
+    not(target_os = "linux"),
+    expect(dead_code, unused_imports, reason = "some of it serves the sandbox")
+)]
 pub mod permissions;
 mod prompt;
 mod sandbox;

@@ -6,11 +6,11 @@ use rustix::event::{PollFd, PollFlags, poll};
 /// Calls `then`, on another thread, once nobody can read standard output any more.
 pub fn on_stdout_closed(then: impl FnOnce() + Send + 'static) {
     std::thread::spawn(move || {
-        // These two conditions are reported even when none is asked for.
+        // Linux reports these two unasked. macOS watches a descriptor only if asked for something.
         let closed = PollFlags::ERR | PollFlags::HUP;
         let mut stdout = [PollFd::from_borrowed_fd(
             rustix::stdio::stdout(),
-            PollFlags::empty(),
+            PollFlags::HUP,
         )];
         let polled = rustix::io::retry_on_intr(|| poll(&mut stdout, None));
         if polled.is_ok() && stdout[0].revents().intersects(closed) {
