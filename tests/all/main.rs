@@ -8,6 +8,8 @@ mod bundled;
 mod case_files;
 mod check;
 #[cfg(unix)]
+mod command_line;
+#[cfg(unix)]
 mod demo;
 mod dispatch;
 mod doctor;

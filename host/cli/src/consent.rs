@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::{bail, ensure};
 
+use crate::output;
 use crate::ui::{BOLD, paint};
 
 /// The flags of every command that may ask first.
@@ -22,9 +23,9 @@ impl Consent {
     pub fn screen(self) -> Box<dyn Write> {
         // Nobody should be asked about something that was sent down a pipe.
         if self.json || !(self.yes || io::stdout().is_terminal()) && can_ask() {
-            Box::new(anstream::stderr())
+            Box::new(output::aside())
         } else {
-            Box::new(anstream::stdout())
+            Box::new(output::styled())
         }
     }
 
@@ -47,10 +48,10 @@ impl Consent {
     /// Prints the result: `json` if that was asked for, or else `line`.
     pub fn conclude(self, line: &str, json: &serde_json::Value) -> io::Result<()> {
         if self.json {
-            writeln!(io::stdout(), "{json}")
+            writeln!(output::verbatim(), "{json}")
         } else {
             writeln!(
-                io::stdout(),
+                output::verbatim(),
                 "{}",
                 tenter_runtime::policy::text::printable(line)
             )

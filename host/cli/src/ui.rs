@@ -33,6 +33,16 @@ pub fn style_of(verdict: Verdict) -> Style {
     }
 }
 
+/// A command line that parses, but cannot be meant.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Misuse(pub String);
+
+impl Misuse {
+    /// The exit status, which is also the parser's.
+    pub const STATUS: u8 = 2;
+}
+
 /// Tells the user why a command failed.
 pub fn error(message: &str) {
     // There is nowhere left to report a closed standard error.

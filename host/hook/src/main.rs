@@ -7,6 +7,7 @@ mod glibc;
 
 use std::convert::Infallible;
 use std::env;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -21,7 +22,10 @@ fn main() -> ExitCode {
     match invocation(Arguments::from_env()) {
         Ok(invocation) => tenter_hook::run(invocation),
         Err(error) => {
-            eprintln!("tenter-hook: {error}. It takes the flags that `tenter hook --help` lists.");
+            let _ = writeln!(
+                io::stderr(),
+                "tenter-hook: {error}. It takes the flags that `tenter hook --help` lists."
+            );
             // The status that makes an agent block, since a mistyped flag must not switch guards off.
             ExitCode::from(2)
         }

@@ -1,6 +1,7 @@
 //! A bare `tenter`, in a real terminal.
 
 mod approvals;
+mod colour;
 mod conversation;
 mod pane;
 

@@ -18,9 +18,20 @@ pub struct Pane<'a> {
 impl<'a> Pane<'a> {
     /// Starts a session with this scripted model, and waits for its prompt.
     pub fn open(scratch: &'a Scratch, script: Value, flags: &[&str]) -> Pane<'a> {
+        Pane::open_with(scratch, &[], script, flags)
+    }
+
+    /// The same, with these variables set.
+    pub fn open_with(
+        scratch: &'a Scratch,
+        variables: &[(&str, &str)],
+        script: Value,
+        flags: &[&str],
+    ) -> Pane<'a> {
         let script = scratch.write(scratch.root.join("script.json"), script.to_string());
         let pane = Pane { scratch };
         let mut tmux = pane.tmux(&["new-session", "-d", "-x", "100", "-y", "50"]);
+        tmux.envs(variables.iter().copied());
         tmux.args(["sh", "-c", WRAPPER, "sh", env!("CARGO_BIN_EXE_tenter")]);
         let started = tmux.arg("--script").arg(script).args(flags).status();
         assert!(started.expect("these tests need tmux").success());
@@ -47,6 +58,11 @@ impl<'a> Pane<'a> {
         let text = self.run(&["capture-pane", "-p", "-J", "-S", "-"]);
         let lines = Vec::from_iter(text.trim_end().lines().map(str::trim_end));
         lines.join("\n")
+    }
+
+    /// Whether anything on the screen is in a colour or a style.
+    pub fn is_styled(&self) -> bool {
+        self.run(&["capture-pane", "-p", "-e"]).contains('\x1b')
     }
 
     /// Waits until each of these has been shown.

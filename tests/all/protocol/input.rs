@@ -136,6 +136,6 @@ fn a_flag_that_would_have_no_effect_is_refused_with_its_reason() {
         ),
     ] {
         let ran = scratch.run(&["-p", "go", flag]);
-        assert_ne!(ran.says(&[words]).code, 0);
+        assert_eq!(ran.says(&[words]).code, 2);
     }
 }

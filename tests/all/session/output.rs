@@ -123,7 +123,7 @@ fn nothing_is_sent_without_p_or_without_a_prompt() {
         Ran::from(&mut mock.command(&scratch, &["chekc"]), "")
             .says(&["no subcommand", "-p"])
             .code,
-        1
+        2
     );
     assert_eq!(
         Ran::from(&mut mock.command(&scratch, &["-p", " "]), "")

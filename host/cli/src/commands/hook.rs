@@ -10,6 +10,7 @@ use tenter_dialects::{Agent, Hints};
 use tenter_hook::Invocation;
 
 use crate::setup::PluginArgs;
+use crate::ui::Misuse;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -32,7 +33,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     ensure!(
         !io::stdin().is_terminal(),
-        "`tenter hook` reads an agent's event from standard input; to try a command, use `tenter check`"
+        Misuse("`tenter hook` reads an agent's event from standard input; to try a command, use `tenter check`".into())
     );
     tenter_hook::run(Invocation {
         hints: Hints {

@@ -1,7 +1,7 @@
 //! `tenter new`: writes a small plugin project whose cases pass.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -12,13 +12,9 @@ use tenter_runtime::policy::{ManifestError, is_plugin_name, text};
 use super::build::embedded;
 use super::build::languages::Language;
 use super::build::project::{self, Project};
+use crate::output;
 
 #[derive(clap::Args)]
-#[command(after_help = "\
-Example:
-  tenter new my-guard --lang python
-  cd my-guard
-  tenter build --install")]
 pub struct Args {
     /// The folder to make. Its name is the plugin's
     #[arg(value_name = "NAME")]
@@ -62,7 +58,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let message = format!(
         "Wrote {folder}. Its code is in {source}, and its cases are in cases/. Next:\n  cd {folder}\n  tenter build --install"
     );
-    writeln!(io::stdout(), "{}", text::printable(&message))?;
+    writeln!(output::verbatim(), "{}", text::printable(&message))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -12,7 +12,7 @@ use tenter_policy::text::printable;
 use super::args::{Args, OutputFormat};
 use super::view::View;
 use super::{json, signals};
-use crate::setup;
+use crate::{output, setup, ui};
 
 /// No request can be larger.
 const MAX_INPUT_BYTES: u64 = 32 << 20;
@@ -78,7 +78,7 @@ async fn follow(session: &mut Session, view: &mut View, last: &mut Option<TurnRe
 }
 
 fn print_answer(result: &TurnResult, format: OutputFormat) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
+    let mut stdout = output::verbatim();
     let answer = match (format, &result.structured_output) {
         (OutputFormat::Json | OutputFormat::StreamJson, _) => json::result(result).to_string(),
         (OutputFormat::Text, _) if result.ending != Ending::Completed => return Ok(()),
@@ -121,8 +121,8 @@ fn read_piped(is_optional: bool) -> anyhow::Result<String> {
     });
     if is_optional && has_begun.recv_timeout(INPUT_PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout)
     {
-        eprintln!(
-            "Nothing came on standard input, so the prompt goes alone. Add </dev/null to skip this wait."
+        ui::note(
+            "Nothing came on standard input, so the prompt goes alone. Add </dev/null to skip this wait.",
         );
         return Ok(String::new());
     }

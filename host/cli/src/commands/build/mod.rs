@@ -19,6 +19,7 @@ use tenter_runtime::{Folders, Lifetime, Specimen, files};
 use super::plugin::{add, fetch};
 use super::test;
 use crate::consent::Consent;
+use crate::output;
 use crate::setup::{self, PluginArgs};
 use crate::ui;
 use project::Project;
@@ -78,11 +79,15 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             let is_update = file.exists() && agreed_to == Some(file);
             round(args, &project, args.yes || is_update)
         });
+        let status = ExitCode::from(u8::from(outcome.is_err()));
         match outcome {
             Ok(()) => agreed_to = Some(installed(&project)),
             Err(error) => ui::error(&format!("{error:#}")),
         }
         say("Watching for changes.")?;
+        if output::reader_left() {
+            return Ok(status);
+        }
         wait_for_save(&project, &seen);
     }
 }
@@ -155,5 +160,5 @@ fn build(project: &Project, tools: Option<&Path>) -> anyhow::Result<Specimen> {
 }
 
 fn say(line: &str) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", text::printable(line))
+    writeln!(output::verbatim(), "{}", text::printable(line))
 }

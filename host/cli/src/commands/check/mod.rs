@@ -13,6 +13,7 @@ use tenter_runtime::policy::{Event, Moment, Session, ToolCall, Verdict};
 use tenter_runtime::{Host, Lifetime, Options, Specimen, files};
 
 use super::build::project::Project;
+use crate::output;
 use crate::setup::{self, PluginArgs};
 use crate::ui;
 use report::Report;
@@ -21,14 +22,7 @@ use report::Report;
 const STOPPED: u8 = 3;
 
 #[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  tenter check 'git reset --hard'
-  tenter check --tool Read '{\"file_path\": \".env\"}'
-  tenter check --tool Bash '{\"command\": \"env\"}' --output 'TOKEN=...'
-  tenter check --plugin my-guard.wasm 'sudo make install'
-
-Exits with 3 if the call would be denied or need approval.")]
+#[command(after_help = "Exits with 3 if the call would be denied or need approval.")]
 pub struct Args {
     /// A shell command, or with --tool that tool's input as JSON. `-` reads it from standard input
     #[arg(value_name = "COMMAND")]
@@ -80,9 +74,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         cwd: &event.session.cwd,
     };
     if args.json {
-        report.write_json(&mut io::stdout().lock())?;
+        report.write_json(&mut output::verbatim())?;
     } else {
-        report.write_text(&mut anstream::stdout().lock())?;
+        report.write_text(&mut output::styled())?;
     }
     Ok(if judgement.verdict >= Verdict::Ask {
         ExitCode::from(STOPPED)

@@ -15,6 +15,7 @@ use tenter_runtime::policy::Mode;
 use tenter_runtime::{Host, Lifetime, Options, Roster, files};
 
 use super::install::Target;
+use crate::output;
 use crate::setup::PluginArgs;
 use crate::ui::{BAD, BOLD, DIM, GOOD, WARNING, paint};
 use layers::Layers;
@@ -94,7 +95,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         .map(|(_, findings)| findings.count(Level::Fault))
         .sum();
     let digest = digest(&roster);
-    let out = &mut anstream::stdout().lock();
+    let out = &mut output::verbatim_if(args.json);
     if args.json {
         let findings: Value = sections
             .iter()

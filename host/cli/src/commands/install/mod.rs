@@ -14,6 +14,7 @@ use serde_json::{Map, Value, json};
 use tenter_runtime::{Host, Lifetime, Options, Trust, files};
 
 use super::doctor;
+use crate::output;
 use crate::setup::PluginArgs;
 use crate::ui::{self, BOLD, paint};
 use document::Document;
@@ -76,7 +77,7 @@ pub fn install(args: &Args) -> anyhow::Result<ExitCode> {
     ui::notices(&host.take_notices());
     args.choice.apply(&changes, host.options())?;
 
-    let out = &mut anstream::stdout().lock();
+    let out = &mut output::styled();
     let already = if changes.is_empty() { "already " } else { "" };
     writeln!(
         out,
@@ -119,7 +120,7 @@ pub fn uninstall(choice: &Choice) -> anyhow::Result<ExitCode> {
         "your"
     };
     writeln!(
-        anstream::stdout(),
+        output::styled(),
         "Tenter {state} in {whose} settings for {}.",
         choice.agent.agent().title()
     )?;
@@ -175,7 +176,7 @@ impl Choice {
                 files::write_atomically(path, text.as_bytes())?;
                 "Wrote"
             };
-            writeln!(anstream::stdout(), "{verb} {}", paint(BOLD, path.display()))?;
+            writeln!(output::styled(), "{verb} {}", paint(BOLD, path.display()))?;
             if self.project {
                 renew_trust(document, text, options)?;
             }
@@ -222,7 +223,7 @@ fn renew_trust(old: &Document, text: &str, options: &Options) -> anyhow::Result<
 }
 
 fn show(changes: &[Change]) -> anyhow::Result<ExitCode> {
-    let out = &mut anstream::stdout().lock();
+    let out = &mut output::styled();
     for Change { document, text } in changes {
         writeln!(
             out,
@@ -259,15 +260,14 @@ fn print_managed(target: Target, options: &Options) -> anyhow::Result<ExitCode> 
         Target::Codex => toml::to_string(&settings)?,
         Target::ClaudeCode | Target::Gemini => format!("{:#}\n", Value::Object(settings)),
     };
-    write!(std::io::stdout(), "{text}")?;
-    writeln!(
-        anstream::stderr(),
+    write!(output::verbatim(), "{text}")?;
+    ui::note(&format!(
         "Merge this into {} on each machine. Tenter must be at the same path there, where users cannot replace it. Their policy goes in {}.",
         target
             .places(Scope::Managed, &options.folders.home, &options.project)
             .hooks
             .display(),
         options.folders.system.display()
-    )?;
+    ));
     Ok(ExitCode::SUCCESS)
 }

@@ -14,6 +14,7 @@ use std::time::Duration;
 use tenter_runtime::Folders;
 use tenter_runtime::log::{Log, Record};
 
+use crate::output;
 use crate::ui;
 use filter::Filter;
 use reader::Reader;
@@ -23,12 +24,6 @@ const SHOWN_BY_DEFAULT: usize = 50;
 const FOLLOW_PAUSE: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  tenter log --verdict deny,ask --since 1d
-  tenter log --follow --project .
-  tenter log --summary --observed
-  tenter log --summary fleet/*/*.jsonl")]
 pub struct Args {
     /// Read these files, such as other machines' logs, in place of your own log
     #[arg(value_name = "FILE")]
@@ -58,7 +53,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     } else {
         Reader::of_files(&args.files)?
     };
-    let mut out = BufWriter::new(anstream::stdout().lock());
+    let mut out = BufWriter::new(output::verbatim_if(args.json));
     let everything = args.all || args.json;
     let last = args.last.or((!everything).then_some(SHOWN_BY_DEFAULT));
     let (mut summary, mut tail, mut found) = (Summary::default(), VecDeque::new(), 0);
@@ -98,10 +93,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             ));
         }
     }
-    if !args.follow {
-        return Ok(ExitCode::SUCCESS);
-    }
-    loop {
+    while args.follow && !output::reader_left() {
         match args.next(&mut reader)? {
             Some(record) => args.write(&mut out, &record)?,
             None => {
@@ -110,11 +102,14 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             }
         }
     }
+    Ok(ExitCode::SUCCESS)
 }
 
 impl Args {
     fn next(&self, reader: &mut Reader) -> anyhow::Result<Option<Record>> {
-        while let Some(record) = reader.next()? {
+        while !output::reader_left()
+            && let Some(record) = reader.next()?
+        {
             if self.filter.admits(&record) {
                 return Ok(Some(record));
             }

@@ -34,7 +34,11 @@ pub async fn serve_stdio(host: Host, permits: Arc<Semaphore>) -> anyhow::Result<
         .await
     {
         Ok(service) => drop(service.waiting().await?),
-        Err(ServerInitializeError::ConnectionClosed(_)) => {}
+        // The client has closed one pipe or the other.
+        Err(
+            ServerInitializeError::ConnectionClosed(_)
+            | ServerInitializeError::TransportError { .. },
+        ) => {}
         Err(error) => return Err(error.into()),
     }
     Ok(())

@@ -11,6 +11,7 @@ use tenter_runtime::{Lifetime, Options, Specimen};
 
 use super::catalog::{Catalog, Entry};
 use super::{card, fetch, list};
+use crate::output;
 use crate::setup::PluginArgs;
 use crate::ui::{self, one_line, row};
 
@@ -65,7 +66,7 @@ pub fn describe(entry: &Entry, options: &Options) -> anyhow::Result<(Manifest, S
 
 impl Args {
     fn write(&self, manifest: &Manifest, digest: &str, entry: Option<&Entry>) -> io::Result<()> {
-        let out = &mut anstream::stdout().lock();
+        let out = &mut output::verbatim_if(self.json);
         if self.json {
             let installed = entry.map(Entry::to_json);
             let report = json!({ "sha256": digest, "manifest": manifest, "installed": installed });

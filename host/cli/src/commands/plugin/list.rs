@@ -8,6 +8,7 @@ use tenter_runtime::policy::{Layer, Standing, text};
 use tenter_runtime::{Host, Lifetime};
 
 use super::catalog::{Catalog, Entry};
+use crate::output;
 use crate::setup::PluginArgs;
 use crate::ui::{self, BAD, BOLD, DIM, GOOD, WARNING, one_line, paint};
 
@@ -24,7 +25,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let catalog = Catalog::open(args.plugins.options(Lifetime::OneShot)?)?;
     let faults = Vec::from_iter(catalog.roster.faults.iter().map(|fault| &fault.message));
     let problems = &catalog.roster.problems;
-    let mut out = anstream::stdout().lock();
+    let mut out = output::verbatim_if(args.json);
     if args.json {
         let plugins = Value::from_iter(catalog.entries.iter().map(Entry::to_json));
         let report = json!({ "plugins": plugins, "faults": faults, "problems": problems });

@@ -20,6 +20,7 @@ use tenter_runtime::{Folders, Lifetime, files};
 
 use super::log::filter::parse_time;
 use super::test::case::Suite;
+use crate::output;
 use crate::setup::{self, PluginArgs};
 use crate::ui;
 use bench::Bench;
@@ -33,13 +34,7 @@ use panel::{Panel, Trial};
 const CHANGED: u8 = 3;
 
 #[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  tenter replay ~/.claude/projects --since 30d --html report.html
-  tenter replay history/ --plugins main/plugins --against branch/plugins
-  tenter replay --save-cases cases/from-log.toml
-
-With --against, exits with 3 if any verdict would change.")]
+#[command(after_help = "With --against, exits with 3 if any verdict would change.")]
 pub struct Args {
     /// Transcripts, decision logs or folders of them; `-` is standard input [default: your decision log]
     #[arg(value_name = "FILE")]
@@ -113,11 +108,14 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     };
     let (batches, reader) = feed.start();
 
-    let mut out = BufWriter::new(anstream::stdout().lock());
+    let mut out = BufWriter::new(output::verbatim_if(args.json));
     let mut totals = Totals {
         comparing,
         ..Totals::default()
     };
+    // Once a finding has been printed the status is known, so only a file is worth going on for.
+    let saves = args.html.is_some() || args.save_cases.is_some();
+    let is_abandoned = || !saves && output::reader_left();
     setup::block_on(async {
         for batch in batches {
             let mut listing = Vec::new();
@@ -137,9 +135,17 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             if !listing.is_empty() {
                 progress.suspend(|| out.write_all(&listing).and_then(|()| out.flush()))?;
             }
+            if is_abandoned() {
+                break;
+            }
         }
         Ok(())
     })?;
+    let changed = comparing && totals.findings > 0;
+    let status = ExitCode::from(if changed { CHANGED } else { 0 });
+    if is_abandoned() {
+        return Ok(status);
+    }
     totals.intake = reader.join().map_err(|_| anyhow!("the reader stopped"))??;
     progress.finish_and_clear();
     // In CI, an empty history must not pass for an unchanged policy.
@@ -162,11 +168,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         totals.write(&mut out)?;
     }
     out.flush()?;
-    Ok(if comparing && totals.findings > 0 {
-        ExitCode::from(CHANGED)
-    } else {
-        ExitCode::SUCCESS
-    })
+    Ok(status)
 }
 
 /// Findings are printed as they are found, so the object is written in pieces.

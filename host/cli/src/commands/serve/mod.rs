@@ -24,6 +24,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use super::mcp::{self, protocol};
+use crate::output;
 use crate::session::signals;
 use crate::setup::PluginArgs;
 use gate::{Gate, Token};
@@ -90,7 +91,7 @@ async fn serve(args: &Args, host: Host, token: Token) -> anyhow::Result<()> {
         mcp: protocol::Http::new(host.clone(), permits.clone(), closing.clone()),
     });
     let termination = signals::termination()?;
-    writeln!(std::io::stdout(), "{banner}")?;
+    writeln!(output::verbatim(), "{banner}")?;
     tokio::spawn(mcp::announce(host));
 
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));

@@ -6,7 +6,6 @@ mod report;
 mod runner;
 pub mod world;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -14,6 +13,7 @@ use anyhow::{anyhow, bail, ensure};
 use tenter_runtime::{Bundle, Folders, Lifetime};
 
 use super::build::project::Project;
+use crate::output;
 use crate::setup::{self, PluginArgs};
 use case::{Case, Suite};
 use report::Report;
@@ -21,16 +21,10 @@ use runner::Runner;
 
 #[derive(Clone, Default, clap::Args)]
 #[command(after_help = "\
-A case file is TOML:
+Exits with 1 if a case fails. A case file is TOML:
   [[case]]
   command = \"git reset --hard\"
-  verdict = \"deny\"
-
-Examples:
-  tenter test                                   ./cases against the plugin whose project this is, or all
-  tenter test cases --plugin my-guard.wasm      one plugin, granted what it wants
-  tenter test cases --plugins policy/plugins    the bundled guards and a folder, and nothing else
-  tenter test cases --only shell-guard --filter git")]
+  verdict = \"deny\"")]
 pub struct Args {
     /// Case files, or folders of them [default: cases, or else .tenter/cases]
     #[arg(value_name = "PATH")]
@@ -117,9 +111,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         std::fs::write(path, report.junit()?).map_err(tenter_runtime::Error::io("write", path))?;
     }
     if args.json {
-        report.write_json(&mut io::stdout().lock())?;
+        report.write_json(&mut output::verbatim())?;
     } else {
-        report.write_text(&mut anstream::stdout().lock())?;
+        report.write_text(&mut output::styled())?;
     }
     let passed =
         report.failures().next().is_none() && (!args.all_rules || report.unreached.is_empty());

@@ -18,11 +18,6 @@ use dossier::{Dossier, Status};
 use review::Review;
 
 #[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  tenter trust                   Review what is new, and answer
-  tenter trust --show            Only review, and print the digest
-  tenter trust --digest 3f9a...  In CI: trust the files if they are the reviewed ones")]
 pub struct Args {
     /// Show what would be trusted, and its digest, but change nothing
     #[arg(long, group = "action")]

@@ -34,7 +34,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     );
     ensure!(
         args.output_format == OutputFormat::Text,
-        "--output-format needs -p"
+        ui::Misuse("--output-format needs -p".into())
     );
     let mut options = ui::while_busy("Loading plugins", || args.options())?;
     let (approver, questions) = question::channel();

@@ -3,6 +3,7 @@
 use anyhow::ensure;
 
 use crate::session::args::OutputFormat;
+use crate::ui::Misuse;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Agent SDK protocol")]
@@ -45,12 +46,15 @@ impl ProtocolArgs {
         let streams_in = self.input_format == InputFormat::StreamJson;
         ensure!(
             streams_in || !(self.asks_program() || self.await_initialize),
-            "--permission-prompt-tool and --await-initialize need --input-format stream-json"
+            Misuse(
+                "--permission-prompt-tool and --await-initialize need --input-format stream-json"
+                    .into()
+            )
         );
         ensure!(
             output == OutputFormat::StreamJson
                 || !(streams_in || self.include_partial_messages || self.session_mirror),
-            "--input-format stream-json, --include-partial-messages and --session-mirror need --output-format stream-json"
+            Misuse("--input-format stream-json, --include-partial-messages and --session-mirror need --output-format stream-json".into())
         );
         Ok(())
     }
