@@ -54,10 +54,9 @@ mod subagent;
 pub mod tools;
 mod transcript;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use tenter_policy as policy;
 pub use tenter_runtime as runtime;
+use tenter_runtime::support::lock;
 pub use uuid::Uuid;
 
 pub use self::agent::reserved_tool_names;
@@ -74,8 +73,3 @@ pub use self::session::{
 };
 pub use self::subagent::{AgentDefinition, AgentServer, MemoryScope};
 pub use self::transcript::Mirror;
-
-/// No lock here guards anything that a panic could leave half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

@@ -46,6 +46,8 @@ mod platform;
 mod plugin;
 mod sandbox;
 mod subject;
+#[doc(hidden)]
+pub mod support;
 mod tools;
 mod trust;
 mod watch;

@@ -96,7 +96,7 @@ async fn post(
     payload: String,
     around: &Surroundings,
 ) -> Result<Exit, String> {
-    let client = http::client(url).build().map_err(http::explain)?;
+    let client = http::client(url, |client| client)?;
     let mut request = client
         .post(url)
         .header("content-type", "application/json")

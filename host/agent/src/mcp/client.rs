@@ -53,7 +53,7 @@ impl Client {
                 Self::over(pipes.ok_or("it has no pipes")?, Some(group)).await
             }
             Address::Http { url, headers } => {
-                let client = http::client(&url).build().map_err(http::explain)?;
+                let client = http::client(&url, |client| client)?;
                 let config = StreamableHttpClientTransportConfig::with_uri(url)
                     .custom_headers(header_map(headers)?);
                 Self::over(

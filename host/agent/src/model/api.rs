@@ -39,13 +39,14 @@ impl Api {
             return Err(StartError::OtherProvider(name));
         }
         let url = messages_url(env)?;
-        let http = http::client(url.as_str())
-            .default_headers(headers(env, betas)?)
-            .connect_timeout(CONNECT_TIMEOUT)
-            .read_timeout(LONGEST_SILENCE);
-        let http = http
-            .build()
-            .map_err(|error| StartError::Model(ModelError::connection(&error)))?;
+        let headers = headers(env, betas)?;
+        let http = http::client(url.as_str(), |client| {
+            client
+                .default_headers(headers)
+                .connect_timeout(CONNECT_TIMEOUT)
+                .read_timeout(LONGEST_SILENCE)
+        });
+        let http = http.map_err(|problem| StartError::Model(ModelError::Connection(problem)))?;
         Ok(Self { http, url })
     }
 

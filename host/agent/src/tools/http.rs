@@ -1,38 +1,25 @@
-//! HTTP for WebFetch, hooks and MCP servers.
+//! HTTP for the model, WebFetch, hooks and MCP servers.
 
-use std::error::Error;
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 
+use reqwest::{Client, ClientBuilder, redirect};
+use tenter_runtime::support::{http_client, with_causes};
 use url::{Host, Url};
 
 /// A client for `url` that follows no redirect, since that would lead to a host that nobody approved.
-pub(crate) fn client(url: &str) -> reqwest::ClientBuilder {
-    // An error means that a provider has been chosen already.
-    #[expect(
-        deprecated,
-        reason = "ring is the one provider that the workspace builds"
-    )]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let builder = reqwest::Client::builder()
-        .user_agent(concat!("tenter/", env!("CARGO_PKG_VERSION")))
-        .redirect(reqwest::redirect::Policy::none());
-    // Reading the system's certificates takes longer than a local request.
-    if url.starts_with("http://") {
-        builder.tls_certs_only([])
-    } else {
-        builder
-    }
+pub(crate) fn client(
+    url: &str,
+    adjust: impl FnOnce(ClientBuilder) -> ClientBuilder,
+) -> Result<Client, String> {
+    let builder = http_client(!url.starts_with("http://")).map_err(|error| with_causes(&error))?;
+    let builder = adjust(builder.redirect(redirect::Policy::none()));
+    builder.build().map_err(explain)
 }
 
 /// The error with its causes, and without the URL, which may hold a token.
 pub(crate) fn explain(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
-    causes
-        .map(ToString::to_string)
-        .collect::<Vec<_>>()
-        .join(": ")
+    with_causes(&error.without_url())
 }
 
 /// A body of at most `most` bytes.

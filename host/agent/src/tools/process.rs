@@ -5,6 +5,7 @@ use std::io;
 use std::process::Stdio;
 use std::time::Duration;
 
+use tenter_runtime::support::{end_process_group, exit_code};
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::{Child, Command};
 
@@ -88,7 +89,7 @@ impl Group {
         });
         let mut ended = std::pin::pin!(async move {
             let end = tokio::select! {
-                status = self.child.wait() => Ok(status.map_or(1, platform::exit_code)),
+                status = self.child.wait() => Ok(status.map_or(1, exit_code)),
                 why = stop => Err(why),
             };
             drop(self);
@@ -107,7 +108,7 @@ impl Group {
 impl Drop for Group {
     fn drop(&mut self) {
         if let Some(leader) = self.leader {
-            platform::kill_group(leader);
+            end_process_group(leader);
         }
     }
 }

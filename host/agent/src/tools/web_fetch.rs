@@ -89,15 +89,13 @@ async fn fetch(mut url: Url) -> Result<ToolOutput, String> {
 }
 
 async fn get(url: &Url) -> Result<Response, String> {
-    let mut client = http::client(url.as_str());
-    match (http::addresses(url).await, url.domain()) {
-        // The connection goes to the addresses that were checked, whatever the name says next time.
-        (Ok(addresses), Some(name)) => client = client.resolve_to_addrs(name, &addresses),
-        (Ok(_), None) => {}
-        (Err(error), _) => return Err(error.to_string()),
-    }
-    let request = client.build().map_err(http::explain)?.get(url.clone());
-    request.send().await.map_err(http::explain)
+    let addresses = http::addresses(url).await.map_err(|e| e.to_string())?;
+    // The connection goes to the addresses that were checked, whatever the name says next time.
+    let client = http::client(url.as_str(), |client| match url.domain() {
+        Some(name) => client.resolve_to_addrs(name, &addresses),
+        None => client,
+    })?;
+    client.get(url.clone()).send().await.map_err(http::explain)
 }
 
 async fn page(response: Response) -> Result<ToolOutput, String> {

@@ -5,3 +5,4 @@
 mod imp;
 
 pub(crate) use imp::*;
+pub use imp::{end_process_group, exit_code};

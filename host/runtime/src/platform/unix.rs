@@ -93,7 +93,8 @@ pub(crate) fn lead_process_group(command: &mut Command) {
     command.process_group(0);
 }
 
-pub(crate) fn end_process_group(leader: u32) {
+/// Kills a process and all that it started.
+pub fn end_process_group(leader: u32) {
     if let Some(leader) = Pid::from_raw(leader.cast_signed()) {
         // It fails only if all of them have ended.
         let _ = kill_process_group(leader, Signal::KILL);
@@ -101,7 +102,7 @@ pub(crate) fn end_process_group(leader: u32) {
 }
 
 /// The status as a shell reports it.
-pub(crate) fn exit_code(status: ExitStatus) -> i32 {
+pub fn exit_code(status: ExitStatus) -> i32 {
     status
         .code()
         .unwrap_or_else(|| 128 + status.signal().unwrap_or(0))

@@ -71,10 +71,17 @@ pub(crate) fn program_environment(folders: &Folders) -> Vec<(&'static str, OsStr
 
 pub(crate) fn lead_process_group(_command: &mut Command) {}
 
-/// Only the program itself is ended here, when its handle is dropped.
-pub(crate) fn end_process_group(_leader: u32) {}
+/// Kills a process and all that it started.
+pub fn end_process_group(leader: u32) {
+    let leader = leader.to_string();
+    // It fails only if all of them have ended.
+    let _ = Command::new("taskkill")
+        .args(["/F", "/T", "/PID", &leader])
+        .output();
+}
 
-pub(crate) fn exit_code(status: ExitStatus) -> i32 {
+/// The status as a shell reports it.
+pub fn exit_code(status: ExitStatus) -> i32 {
     status.code().unwrap_or(-1)
 }
 

@@ -4,4 +4,4 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-pub(super) use self::system::{copy_owner, detach, exit_code, kill_group, open_found};
+pub(super) use self::system::{copy_owner, detach, open_found};

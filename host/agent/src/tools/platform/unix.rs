@@ -1,29 +1,14 @@
 use std::fs::File;
 use std::io;
-use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::ExitStatus;
 
 use cap_std::fs::MetadataExt;
 use rustix::fs::{Mode, OFlags};
-use rustix::process::{Pid, Signal};
 
 /// Makes the child lead a process group, and takes the terminal away, so no prompt can hang it.
 pub fn detach(command: &mut tokio::process::Command) {
     // SAFETY: `setsid` is async-signal-safe, and the closure touches no memory.
     unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
-}
-
-pub fn kill_group(leader: u32) {
-    if let Some(leader) = i32::try_from(leader).ok().and_then(Pid::from_raw) {
-        // It fails only if the group is gone already.
-        let _ = rustix::process::kill_process_group(leader, Signal::KILL);
-    }
-}
-
-/// As a shell reports it.
-pub fn exit_code(status: ExitStatus) -> i32 {
-    (status.code()).unwrap_or_else(|| 128 + status.signal().unwrap_or_default())
 }
 
 pub fn copy_owner(from: &cap_std::fs::Metadata, to: &cap_std::fs::File) {

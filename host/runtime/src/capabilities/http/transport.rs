@@ -3,21 +3,12 @@
 
 use std::error::Error;
 use std::net::SocketAddr;
-use std::sync::{Arc, LazyLock};
 
 use reqwest::{Client, redirect};
-use rustls::{ClientConfig, ConfigBuilder, RootCertStore, WantsVerifier};
-use rustls_platform_verifier::BuilderVerifierExt;
 use tenter_policy::Destination;
 
 use super::{Fault, HttpResponse, Outgoing, pairs};
-
-/// Reading the system's certificates is slow, so it is done once, and only for `https`.
-static TLS: LazyLock<Result<ClientConfig, rustls::Error>> = LazyLock::new(|| {
-    Ok(tls_builder()?
-        .with_platform_verifier()?
-        .with_no_client_auth())
-});
+use crate::support::{http_client, with_causes};
 
 pub(super) async fn resolve(to: &Destination<'_>) -> Result<Vec<SocketAddr>, Fault> {
     let found = tokio::net::lookup_host((to.host.trim_matches(['[', ']']), to.port)).await;
@@ -27,21 +18,11 @@ pub(super) async fn resolve(to: &Destination<'_>) -> Result<Vec<SocketAddr>, Fau
 }
 
 fn client(to: &Destination<'_>, addresses: &[SocketAddr]) -> Result<Client, Fault> {
-    let unused = |builder: ConfigBuilder<_, WantsVerifier>| {
-        ConfigBuilder::<ClientConfig, _>::with_root_certificates(builder, RootCertStore::empty())
-            .with_no_client_auth()
-    };
-    let tls = if to.tls {
-        TLS.clone()
-    } else {
-        tls_builder().map(unused)
-    };
-    Client::builder()
-        .tls_backend_preconfigured(tls.map_err(failed)?)
+    http_client(to.tls)
+        .map_err(failed)?
         .resolve_to_addrs(to.host, addresses)
         .no_proxy()
         .redirect(redirect::Policy::none())
-        .user_agent(concat!("tenter/", env!("CARGO_PKG_VERSION")))
         .build()
         .map_err(failed)
 }
@@ -75,18 +56,6 @@ pub(super) async fn exchange(
     })
 }
 
-#[allow(deprecated, reason = "the other provider is much slower to build")]
-fn tls_builder() -> Result<ConfigBuilder<ClientConfig, WantsVerifier>, rustls::Error> {
-    ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
-        .with_safe_default_protocol_versions()
-}
-
 fn failed(error: impl Error + 'static) -> Fault {
-    let causes = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source());
-    Fault::Failed(
-        causes
-            .map(ToString::to_string)
-            .collect::<Vec<_>>()
-            .join(": "),
-    )
+    Fault::Failed(with_causes(&error))
 }
