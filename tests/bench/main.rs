@@ -14,6 +14,7 @@ mod dispatch;
 mod hook;
 mod memory;
 mod policy;
+mod search;
 mod serve;
 mod session;
 mod shell;
@@ -26,7 +27,9 @@ const GROUPS: &[(&str, fn())] = &[
     ("hook", hook::processes),
     ("serve", serve::load),
     ("policy", policy::tests_and_replays),
-    ("session", session::reads),
+    ("session", session::beside_claude_code),
+    ("large", session::sizes),
+    ("search", search::beside_ripgrep),
 ];
 
 fn main() {
