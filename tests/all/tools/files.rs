@@ -66,7 +66,7 @@ fn a_long_file_comes_in_whole_lines_and_says_how_to_go_on() {
 fn what_is_no_text_file_is_an_error_and_never_a_wait() {
     let scratch = Scratch::new();
     scratch.fifo("pipe");
-    scratch.write("sub/binary", b"a\0b");
+    scratch.write("sub/binary", b"\x7fELF\x02\x01\x01\0");
     symlink("loop", scratch.project.join("loop")).unwrap();
     let grep = call("Grep", json!({ "pattern": "x", "path": "pipe" }));
     let unknown = call("Read", json!({ "path": "a" }));

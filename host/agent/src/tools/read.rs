@@ -18,6 +18,8 @@ const MAX_TEXT: usize = 100_000;
 const MAX_IMAGE: usize = 5 * 1024 * 1024 / 4 * 3;
 /// Past this size, lines after the range are not counted.
 const MAX_COUNTED: u64 = 16 << 20;
+/// A NUL in this many first bytes makes a file binary.
+const SNIFFED: usize = 8 << 10;
 
 pub(super) struct Read;
 
@@ -65,8 +67,14 @@ fn read(input: &Input, place: &Place, context: &ToolContext) -> io::Result<ToolO
         return image(file, media_type);
     }
     let mut decoder = DecodeReaderBytesBuilder::new();
-    let mut text = BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(file));
-    if text.fill_buf()?.contains(&0) {
+    let mut decoded = decoder.utf8_passthru(true).strip_bom(true).build(file);
+    // One read is not enough: the decoder's first gives only the bytes that might have been a BOM.
+    let mut start = Vec::with_capacity(SNIFFED);
+    (&mut decoded)
+        .take(SNIFFED as u64)
+        .read_to_end(&mut start)?;
+    let mut text = start.as_slice().chain(BufReader::new(decoded));
+    if start.contains(&0) {
         return Err(io::Error::other("it is a binary file"));
     }
 
@@ -128,27 +136,14 @@ fn read(input: &Input, place: &Place, context: &ToolContext) -> io::Result<ToolO
 
 /// By content, since the API refuses an image whose declared type is wrong.
 fn image_type(start: &[u8]) -> Option<&'static str> {
-    match start {
-        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
-        [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
-        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("image/gif"),
-        [
-            b'R',
-            b'I',
-            b'F',
-            b'F',
-            _,
-            _,
-            _,
-            _,
-            b'W',
-            b'E',
-            b'B',
-            b'P',
-            ..,
-        ] => Some("image/webp"),
-        _ => None,
-    }
+    let starts = |signature: &[u8]| start.starts_with(signature);
+    Some(match () {
+        () if starts(b"\x89PNG") => "image/png",
+        () if starts(b"\xff\xd8\xff") => "image/jpeg",
+        () if starts(b"GIF87a") || starts(b"GIF89a") => "image/gif",
+        () if starts(b"RIFF") && start.get(8..12) == Some(b"WEBP") => "image/webp",
+        () => return None,
+    })
 }
 
 fn image(file: impl io::Read, media_type: &str) -> io::Result<ToolOutput> {
