@@ -154,3 +154,46 @@ fn background_output_is_deleted_with_the_session_and_output_that_hooks_saw_is_ke
     assert!(!is_kept(0));
     assert!(is_kept(2));
 }
+
+/// A running session, and the file in which its background command has left some output.
+fn with_background_output(scratch: &Scratch) -> (std::process::Child, std::path::PathBuf) {
+    let pipe = scratch.fifo("pipe");
+    let start = json!({ "command": "echo unseen", "run_in_background": true });
+    let find =
+        "until f=$(grep -rl unseen ~/.claude/projects/*/*/tool-results); do sleep 0.05; done";
+    let calls = [
+        call("Bash", start),
+        bash(&format!("{find}; printf %s \"$f\" > pipe; sleep 600")),
+    ];
+    let mut command = session(scratch, "go", &[BYPASS], &calls);
+    command.stdin(Stdio::null()).stderr(Stdio::null());
+    (command.spawn().unwrap(), scratch.read(pipe).into())
+}
+
+#[test]
+fn background_output_is_deleted_when_its_session_is_killed_and_not_while_it_runs() {
+    let scratch = Scratch::new();
+    let (mut tenter, output) = with_background_output(&scratch);
+    play(&scratch, &[], &[]);
+    let was_kept = output.exists();
+    tenter.kill().unwrap();
+    tenter.wait().unwrap();
+
+    let is_gone = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        !output.exists()
+    };
+    assert!(was_kept && (0..600).any(is_gone));
+}
+
+#[test]
+fn background_output_that_a_power_cut_left_is_deleted_by_the_next_session() {
+    let scratch = Scratch::new();
+    let start = json!({ "command": "true", "run_in_background": true });
+    let played = play(&scratch, &[BYPASS], &[call("Bash", start)]);
+    let mut words = played.ok(0).split_whitespace();
+    let path = words.find(|word| word.contains("tool-results")).unwrap();
+    let left = scratch.write(path.trim_end_matches('.'), "unseen");
+    play(&scratch, &[], &[]);
+    assert!(!left.exists());
+}

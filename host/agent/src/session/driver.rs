@@ -43,7 +43,8 @@ impl Driver {
             () = announce_reloads(&main) => {}
         }
         self.agent.close().await;
-        main.workspace.delete_raw_outputs();
+        // A handle may keep the workspace past the session's end.
+        main.workspace.raw_outputs.delete();
         let judgement = main.dispatch(Moment::SessionEnd("other".into())).await;
         main.report(Hook::SessionEnd, findings(&judgement)).await;
     }

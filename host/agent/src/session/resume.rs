@@ -1,5 +1,6 @@
 //! Chooses a session's id and transcript, and reads what came before.
 
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -7,7 +8,11 @@ use uuid::Uuid;
 
 use super::{Options, Resume};
 use crate::StartError;
+use crate::tools::RawOutputs;
 use crate::transcript::{Restored, Shelf, Stamp, Transcript};
+
+/// Where long outputs are saved, in a session's folder.
+const RESULTS: &str = "tool-results";
 
 pub(super) struct Opened {
     pub id: Uuid,
@@ -22,6 +27,7 @@ pub(super) struct Opened {
 
 pub(super) fn open(options: &Options, config_dir: &Path, cwd: &Path) -> Result<Opened, StartError> {
     let shelf = Shelf::new(config_dir, cwd);
+    sweep_raw_outputs(&shelf);
     let earlier = match options.resume {
         Resume::No => None,
         Resume::Latest => shelf.latest(),
@@ -91,7 +97,22 @@ pub(super) fn open(options: &Options, config_dir: &Path, cwd: &Path) -> Result<O
         id,
         transcript,
         restored,
-        results: folder.join("tool-results"),
+        results: folder.join(RESULTS),
         scratch,
     })
+}
+
+/// Deletes what sessions left when their whole machine or container stopped. One that still runs
+/// holds the lock on its transcript.
+fn sweep_raw_outputs(shelf: &Shelf) {
+    for session in shelf.session_folders() {
+        let left = RawOutputs::folder(&session.join(RESULTS));
+        if left.exists()
+            && let Ok(transcript) = File::open(session.with_extension("jsonl"))
+            && transcript.try_lock_shared().is_ok()
+        {
+            // The next session tries again.
+            let _ = fs::remove_dir_all(left);
+        }
+    }
 }

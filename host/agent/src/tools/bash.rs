@@ -198,7 +198,7 @@ fn follow_directory(cwd_file: NamedTempFile, context: &ToolContext) -> Option<St
 }
 
 fn background(shell: Shell, workspace: &Workspace) -> io::Result<ToolOutput> {
-    let (mut file, path) = workspace.new_raw_output()?;
+    let (mut file, path) = workspace.raw_outputs.create()?;
     static STARTED: AtomicU32 = AtomicU32::new(0);
     let id = format!("bash-{}", STARTED.fetch_add(1, Ordering::Relaxed) + 1);
     let task = workspace

@@ -14,6 +14,7 @@ mod output;
 mod platform;
 mod preview;
 pub(crate) mod process;
+mod raw_outputs;
 mod read;
 mod tasks;
 pub(crate) mod typed;
@@ -30,6 +31,7 @@ pub use tokio_util::sync::CancellationToken;
 
 pub use self::output::{Image, ToolOutput};
 pub use self::preview::preview;
+pub(crate) use self::raw_outputs::RawOutputs;
 pub use self::tasks::{Registration, Tasks};
 pub use self::workspace::Workspace;
 use crate::permissions::{Access, Permissions, Request};

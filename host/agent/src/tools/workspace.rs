@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use tempfile::{NamedTempFile, TempPath};
 use tenter_policy::paths;
 
-use super::Tasks;
+use super::{RawOutputs, Tasks};
 use crate::lock;
 use crate::permissions::Place;
 
@@ -20,8 +19,8 @@ pub struct Workspace {
     project: PathBuf,
     home: PathBuf,
     results: PathBuf,
-    /// Output that no hook has seen, of all the session's agents.
-    raw_outputs: Arc<Mutex<Vec<TempPath>>>,
+    /// Those of all the session's agents.
+    pub(crate) raw_outputs: Arc<RawOutputs>,
     env: Vec<(String, String)>,
     cwd: Mutex<PathBuf>,
     tasks: Tasks,
@@ -41,8 +40,8 @@ impl Workspace {
             cwd: Mutex::new(project.clone()),
             project,
             home,
+            raw_outputs: Arc::new(RawOutputs::new(&results)),
             results,
-            raw_outputs: Arc::default(),
             env,
         }
     }
@@ -118,29 +117,16 @@ impl Workspace {
     }
 
     fn save(&self, text: &str) -> io::Result<PathBuf> {
-        let (mut file, path) = self.new_result_file()?.keep()?;
+        let (mut file, path) = new_private_file(&self.results)?;
         file.write_all(text.as_bytes())?;
         Ok(path)
     }
+}
 
-    /// A file for output that no hook has seen, which lasts only as long as the session.
-    pub(super) fn new_raw_output(&self) -> io::Result<(File, PathBuf)> {
-        let (file, temporary) = self.new_result_file()?.into_parts();
-        let path = temporary.to_path_buf();
-        lock(&self.raw_outputs).push(temporary);
-        Ok((file, path))
-    }
-
-    /// Deletes those files now, since a handle may keep the workspace past the session's end.
-    pub(crate) fn delete_raw_outputs(&self) {
-        lock(&self.raw_outputs).clear();
-    }
-
-    /// A file that only the user can read.
-    fn new_result_file(&self) -> io::Result<NamedTempFile> {
-        std::fs::create_dir_all(&self.results)?;
-        let mut name = tempfile::Builder::new();
-        name.prefix("output-").suffix(".txt");
-        name.tempfile_in(&self.results)
-    }
+/// A file that only the user can read.
+pub(super) fn new_private_file(folder: &Path) -> io::Result<(File, PathBuf)> {
+    std::fs::create_dir_all(folder)?;
+    let mut name = tempfile::Builder::new();
+    name.prefix("output-").suffix(".txt");
+    Ok(name.tempfile_in(folder)?.keep()?)
 }

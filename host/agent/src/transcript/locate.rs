@@ -50,6 +50,11 @@ impl Shelf {
         });
         sessions.max().map(|(_, id)| id)
     }
+
+    /// The folders that this project's sessions keep beside their transcripts.
+    pub fn session_folders(&self) -> impl Iterator<Item = PathBuf> + use<> {
+        entries(&self.folder).filter(|path| path.extension().is_none())
+    }
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
