@@ -90,6 +90,22 @@ fn a_skills_body_loads_only_when_it_is_called_and_a_command_expands() {
 }
 
 #[test]
+fn a_skills_keys_that_have_no_effect_are_named_when_it_is_loaded() {
+    let scratch = Scratch::new();
+    let text = "---\nallowed-tools: Bash(touch *)\nmodel: haiku\n---\nTouch it.";
+    scratch.write(".claude/skills/mark/SKILL.md", text);
+    let notice = "SKILL.md: these keys are ignored: allowed-tools, model.";
+    assert!(!play(&scratch, &[], &[]).ran.stderr.contains("ignored"));
+
+    let calls = [call("Skill", json!({ "skill": "mark" })), bash("touch f")];
+    let by_model = play(&scratch, &[], &calls);
+    by_model.ran.says(&[notice]);
+    by_model.failed(1, "no rule allows");
+    let by_person = Played::from(&scratch, &mut session(&scratch, "/mark", &[], &[]));
+    by_person.ran.says(&[notice]);
+}
+
+#[test]
 fn an_agent_file_defines_an_agent_and_a_strangers_cannot_shadow_the_users() {
     let scratch = Scratch::new();
     let file = |tools: &str| {

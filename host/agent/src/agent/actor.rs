@@ -61,6 +61,14 @@ impl Actor {
         }
     }
 
+    /// Tells the person what is ignored of a skill that has been loaded.
+    pub async fn tell_of_skill(&self, name: &str) {
+        let skill = self.core.context.skill(name);
+        if let Some(notice) = skill.and_then(|skill| skill.notice.clone()) {
+            self.notice(notice).await;
+        }
+    }
+
     pub fn params(&self) -> Params {
         self.core
             .catalog

@@ -208,10 +208,13 @@ impl Actor {
                 call.name, call.id
             ));
         }
-        if let Access::Read(place) | Access::Write(place) = &request.access
-            && !output.is_error
-        {
-            notes.extend(lock(&self.instructions).touched(&place.real, &self.permissions()));
+        match &request.access {
+            _ if output.is_error => {}
+            Access::Read(place) | Access::Write(place) => {
+                notes.extend(lock(&self.instructions).touched(&place.real, &self.permissions()));
+            }
+            Access::Skill(name) => self.tell_of_skill(name).await,
+            _ => {}
         }
         Outcome {
             output,

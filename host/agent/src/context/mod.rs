@@ -120,16 +120,6 @@ impl Context {
             Arc::make_mut(skill).disable_model_invocation |= !names.contains(&skill.name);
         }
     }
-
-    /// What a prompt of the form `/name arguments` stands for.
-    pub fn expand(&self, prompt: &str) -> Option<String> {
-        let command = prompt.trim().strip_prefix('/')?;
-        let (name, arguments) = command
-            .split_once(char::is_whitespace)
-            .unwrap_or((command, ""));
-        let skill = self.skill(name).filter(|skill| skill.is_for_person())?;
-        Some(skill.expand(arguments.trim()))
-    }
 }
 
 /// The files of one kind: first the user's, then the project's.

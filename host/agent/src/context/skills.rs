@@ -11,6 +11,9 @@ use crate::permissions::Access;
 use crate::tools::typed::Typed;
 use crate::tools::{ToolContext, ToolOutput, Workspace};
 
+/// Keys that change what Claude Code does while a skill is in use.
+const IGNORED_KEYS: [&str; 4] = ["allowed-tools", "context", "hooks", "model"];
+
 /// Instructions that are loaded when they are needed: by the model, or by `/name`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
@@ -24,13 +27,25 @@ pub(crate) struct Skill {
     /// Where its other files are. A command has none.
     #[serde(skip)]
     pub folder: Option<PathBuf>,
+    /// What the person is told whenever it is loaded.
+    #[serde(skip)]
+    pub notice: Option<String>,
 }
 
 impl Skill {
     /// Reads `NAME/SKILL.md`, or a command's `NAME.md`.
     pub(super) fn parse(path: &Path, text: &str) -> Result<Self, String> {
         let (keys, body) = front_matter::split(text)?;
+        let mut ignored = IGNORED_KEYS.to_vec();
+        ignored.retain(|key| keys.contains_key(*key));
         let mut skill: Self = front_matter::typed(keys)?;
+        skill.notice = (!ignored.is_empty()).then(|| {
+            format!(
+                "{}: these keys are ignored: {}. The session's own rules, hooks and model apply.",
+                path.display(),
+                ignored.join(", ")
+            )
+        });
         skill.body = body.to_owned();
         skill.folder = path
             .parent()

@@ -135,11 +135,8 @@ impl Driver {
                 refusal = Some("the prompt is empty".to_owned());
             } else {
                 self.agent.make_room().await?;
-                let expanded = prompt
-                    .command()
-                    .and_then(|_| main.core.context.expand(&words));
-                self.agent
-                    .add_prompt(&expanded.map_or(prompt, Prompt::from), judgement.context);
+                let prompt = expanded(main, prompt).await;
+                self.agent.add_prompt(&prompt, judgement.context);
                 accepted = true;
 
                 text::shorten(&mut words, JUDGED_PROMPT_BYTES);
@@ -179,6 +176,18 @@ impl Driver {
             mcp_servers: handle.mcp_status(),
         }
     }
+}
+
+/// What a prompt of the form `/name arguments` stands for. Any other stays as it is.
+async fn expanded(main: &Actor, prompt: Prompt) -> Prompt {
+    if let Some((name, arguments)) = prompt.command()
+        && let Some(skill) = main.core.context.skill(name)
+        && skill.is_for_person()
+    {
+        main.tell_of_skill(name).await;
+        return skill.expand(arguments).into();
+    }
+    prompt
 }
 
 /// Tells of each reload as it happens, also while the session is idle or a tool is slow. Never returns.
