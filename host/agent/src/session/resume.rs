@@ -1,6 +1,7 @@
 //! Chooses a session's id and transcript, and reads what came before.
 
 use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -28,56 +29,23 @@ pub(super) struct Opened {
 pub(super) fn open(options: &Options, config_dir: &Path, cwd: &Path) -> Result<Opened, StartError> {
     let shelf = Shelf::new(config_dir, cwd);
     sweep_raw_outputs(&shelf);
-    let earlier = match options.resume {
-        Resume::No => None,
-        Resume::Latest => shelf.latest(),
-        Resume::Session(id) => Some(id),
+    let earlier = earlier(options, &shelf)?;
+    let (id, path) = choose_file(options, &shelf, earlier.as_ref())?;
+    let stamp = Stamp {
+        session_id: id,
+        cwd: cwd.to_string_lossy().into_owned(),
+        agent_id: None,
     };
-    let earlier = earlier
-        .map(|id| {
-            shelf
-                .find(id)
-                .map(|path| (id, path))
-                .ok_or(StartError::NoSuchSession(id))
-        })
-        .transpose()?;
-    let transcript = |session_id, path| {
-        let stamp = Stamp {
-            session_id,
-            cwd: cwd.to_string_lossy().into_owned(),
-            agent_id: None,
-        };
-        Transcript::new(path, stamp, options.persist, options.mirror.clone())
-    };
-    let (id, mut transcript, text) = match earlier {
-        Some((id, path)) if !options.fork => {
-            if options.session_id.is_some_and(|wanted| wanted != id) {
-                return Err(StartError::Options(
-                    "a resumed session keeps its id; add --fork-session to give it another".into(),
-                ));
-            }
-            let mut transcript = transcript(id, path);
-            let text = transcript.reopen()?;
-            (id, transcript, Some(text))
+    let mut transcript = Transcript::new(path, stamp, options.persist, options.mirror.clone());
+
+    let mut restored = None;
+    if let Some((_, path)) = earlier {
+        if !options.fork {
+            transcript.reopen()?;
         }
-        source => {
-            let id = options.session_id.unwrap_or_else(Uuid::new_v4);
-            if options.session_id.is_some() && shelf.find(id).is_some() {
-                return Err(StartError::Options(format!(
-                    "session {id} exists already; go on with it by --resume {id}"
-                )));
-            }
-            let text = source
-                .map(|(_, path)| {
-                    std::fs::read(&path).map_err(|error| StartError::file(&path, error))
-                })
-                .transpose()?;
-            let mut transcript = transcript(id, shelf.path(id));
-            transcript.copy_from(text.as_deref().unwrap_or_default());
-            (id, transcript, text)
-        }
-    };
-    let restored = text.map(|text| Restored::parse(&text, options.resume_at));
+        let read = restore(&path, options, &mut transcript);
+        restored = Some(read.map_err(|error| StartError::file(&path, error))?);
+    }
     let leaf = restored.as_ref().and_then(|restored| restored.leaf);
     if let Some(record) = options.resume_at.filter(|record| leaf != Some(*record)) {
         return Err(StartError::Options(format!(
@@ -85,6 +53,7 @@ pub(super) fn open(options: &Options, config_dir: &Path, cwd: &Path) -> Result<O
         )));
     }
     transcript.continue_from(leaf);
+
     let scratch = (!options.persist)
         .then(|| TempDir::with_prefix("tenter-"))
         .transpose();
@@ -100,6 +69,51 @@ pub(super) fn open(options: &Options, config_dir: &Path, cwd: &Path) -> Result<O
         results: folder.join(RESULTS),
         scratch,
     })
+}
+
+/// The id and the file of the session to go on from.
+fn earlier(options: &Options, shelf: &Shelf) -> Result<Option<(Uuid, PathBuf)>, StartError> {
+    let id = match options.resume {
+        Resume::No => None,
+        Resume::Latest => shelf.latest(),
+        Resume::Session(id) => Some(id),
+    };
+    let locate = |id| Ok((id, shelf.find(id).ok_or(StartError::NoSuchSession(id))?));
+    id.map(locate).transpose()
+}
+
+/// The id and the file under which this session is written.
+fn choose_file(
+    options: &Options,
+    shelf: &Shelf,
+    earlier: Option<&(Uuid, PathBuf)>,
+) -> Result<(Uuid, PathBuf), StartError> {
+    match (earlier.filter(|_| !options.fork), options.session_id) {
+        (Some((id, _)), Some(wanted)) if wanted != *id => Err(StartError::Options(
+            "a resumed session keeps its id; add --fork-session to give it another".into(),
+        )),
+        (Some(earlier), _) => Ok(earlier.clone()),
+        (None, Some(id)) if shelf.find(id).is_some() => Err(StartError::Options(format!(
+            "session {id} exists already; go on with it by --resume {id}"
+        ))),
+        (None, wanted) => {
+            let id = wanted.unwrap_or_else(Uuid::new_v4);
+            Ok((id, shelf.path(id)))
+        }
+    }
+}
+
+fn restore(path: &Path, options: &Options, transcript: &mut Transcript) -> io::Result<Restored> {
+    let file = File::open(path)?;
+    // The source of a fork may still be growing.
+    let length = file.metadata()?.len();
+    let mut file = BufReader::with_capacity(1 << 16, file).take(length);
+    let restored = Restored::read(&mut file, options.resume_at)?;
+    if options.fork {
+        file.rewind()?;
+        transcript.copy_from(file)?;
+    }
+    Ok(restored)
 }
 
 /// Deletes what sessions left when their whole machine or container stopped. One that still runs

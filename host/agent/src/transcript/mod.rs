@@ -1,5 +1,6 @@
 //! Sessions on disk, in Claude Code's place and format, which the Agent SDKs read for themselves.
 
+mod exchange;
 mod locate;
 mod read;
 mod write;
@@ -14,3 +15,6 @@ const ENTRYPOINT: &str = "tenter";
 
 /// The type of the record that stores the system prompt and the tools.
 const PREFIX_RECORD: &str = "tenter-prefix";
+
+/// The type of the record that stores the running costs.
+const COSTS_RECORD: &str = "cost-state";

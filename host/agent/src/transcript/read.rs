@@ -1,15 +1,18 @@
 //! Rebuilds a conversation from a transcript, whether Tenter or Claude Code wrote it.
 
 use std::collections::{HashMap, HashSet};
+use std::io::{self, BufRead, Seek};
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{ENTRYPOINT, PREFIX_RECORD};
+use super::exchange::Exchange;
+use super::{COSTS_RECORD, ENTRYPOINT, PREFIX_RECORD};
 use crate::Costs;
-use crate::model::{Block, History, Prefix, Role, ToolResult, Usage};
+use crate::model::{Block, History, Prefix, ToolResult, Usage};
 
 /// A conversation as it stood at the end of a transcript.
 #[derive(Debug, Default)]
@@ -48,50 +51,80 @@ struct Message<'a> {
     id: Option<String>,
     #[serde(borrow)]
     content: &'a RawValue,
-    #[serde(default)]
-    usage: Value,
+    #[serde(borrow)]
+    usage: Option<&'a RawValue>,
+}
+
+/// A record's place in the tree and in the file.
+struct Link {
+    uuid: Uuid,
+    parent: Option<Uuid>,
+    offset: u64,
+}
+
+impl<'a> Record<'a> {
+    /// A kill can tear a line, and other writers have records of their own. Both are skipped.
+    fn parse(line: &'a [u8]) -> Option<Self> {
+        serde_json::from_str(str::from_utf8(line).ok()?).ok()
+    }
+
+    /// Its id, if it belongs to the main agent's conversation.
+    fn own_uuid(&self) -> Option<Uuid> {
+        self.uuid.filter(|_| !self.is_sidechain)
+    }
 }
 
 impl Restored {
-    /// Reads up to the record `until`, or to the last one. Lines that cannot be read are skipped:
-    /// a kill can tear one, and other writers have record types of their own.
-    pub fn parse(text: &[u8], until: Option<Uuid>) -> Self {
+    /// Reads up to the record `until`, or to the last one. Most of a long transcript lies before its
+    /// last compaction, and that part is only skimmed.
+    pub fn read(mut file: impl BufRead + Seek, until: Option<Uuid>) -> io::Result<Self> {
         let mut restored = Self::default();
-        let mut records = Vec::new();
-        for line in text.split(|byte| *byte == b'\n') {
-            let Ok(record) = serde_json::from_slice::<Record<'_>>(line) else {
-                continue;
-            };
-            match record.r#type {
-                PREFIX_RECORD => {
-                    restored.prefix = record
-                        .prefix
-                        .and_then(|raw| serde_json::from_str(raw.get()).ok())
-                }
-                "cost-state" => restored.costs = serde_json::from_slice(line).unwrap_or_default(),
-                _ if record.uuid.is_some() && !record.is_sidechain => records.push(record),
-                _ => {}
-            }
+        let mut links = restored.skim(&mut file)?;
+        if let Some(until) = until {
+            let end = links.iter().position(|link| link.uuid == until);
+            links.truncate(end.map_or(0, |index| index + 1));
         }
-        if until.is_some() {
-            let end = records.iter().position(|record| record.uuid == until);
-            records.truncate(end.map_or(0, |index| index + 1));
-        }
-        restored.leaf = records.last().and_then(|record| record.uuid);
+        restored.leaf = links.last().map(|link| link.uuid);
 
-        let chain = chain(&records);
-        let mut exchange = Exchange::default();
-        for (index, record) in records.iter().enumerate() {
-            if let Some(message) = record
-                .message
-                .as_ref()
-                .filter(|_| !record.is_api_error_message)
+        let chain = chain(&links);
+        let first = chain.iter().copied().min().unwrap_or_default();
+        let (mut exchange, mut line) = (Exchange::default(), Vec::new());
+        let mut position = 0;
+        file.rewind()?;
+        for (index, link) in links.iter().enumerate().skip(first) {
+            file.seek_relative((link.offset - position).cast_signed())?;
+            line.clear();
+            position = link.offset + file.read_until(b'\n', &mut line)? as u64;
+            if let Some(record) = Record::parse(&line)
+                && let Some(message) = &record.message
+                && !record.is_api_error_message
             {
-                restored.take(&mut exchange, record, message, chain.contains(&index));
+                restored.take(&mut exchange, &record, message, chain.contains(&index));
             }
         }
         restored.open_calls = exchange.close(&mut restored.history);
-        restored
+        Ok(restored)
+    }
+
+    /// Takes the prefix and the costs, and lists the records of the conversation.
+    fn skim(&mut self, file: &mut impl BufRead) -> io::Result<Vec<Link>> {
+        let (mut links, mut line, mut offset) = (Vec::new(), Vec::new(), 0);
+        while file.read_until(b'\n', &mut line)? > 0 {
+            if let Some(record) = Record::parse(&line) {
+                match record.r#type {
+                    PREFIX_RECORD => self.prefix = record.prefix.and_then(parsed),
+                    COSTS_RECORD => self.costs = serde_json::from_slice(&line).unwrap_or_default(),
+                    _ => links.extend(record.own_uuid().map(|uuid| Link {
+                        uuid,
+                        parent: record.parent_uuid,
+                        offset,
+                    })),
+                }
+            }
+            offset += line.len() as u64;
+            line.clear();
+        }
+        Ok(links)
     }
 
     /// Parallel calls make the chain a tree, so a record off the chain counts too if it belongs to
@@ -115,17 +148,16 @@ impl Restored {
                 exchange.id.clone_from(&message.id);
             }
             let mut usage = Usage::default();
-            usage.update(&message.usage);
+            usage.update(&message.usage.and_then(parsed).unwrap_or_default());
             self.context_tokens = usage.total_tokens();
             // Another program's thinking is bound to a system prompt that is not Tenter's.
             let keeps_thinking = self.prefix.is_some() && record.entrypoint == Some(ENTRYPOINT);
             let blocks = blocks(message.content)
                 .into_iter()
                 .filter_map(|block| Block::deserialize(block).ok());
-            exchange.reply.extend(
-                blocks
-                    .filter(|block| !block.is_blank() && (keeps_thinking || !block.is_thinking())),
-            );
+            blocks
+                .filter(|block| !block.is_blank() && (keeps_thinking || !block.is_thinking()))
+                .for_each(|block| exchange.add_reply(block));
         } else if record.r#type == "user" {
             for block in blocks(message.content) {
                 if block["type"] == "tool_result" {
@@ -139,98 +171,31 @@ impl Restored {
 }
 
 /// The places of the last record and of its ancestors.
-fn chain(records: &[Record<'_>]) -> HashSet<usize> {
-    let places: HashMap<_, _> = records
-        .iter()
-        .enumerate()
-        .map(|(index, record)| (record.uuid, index))
-        .collect();
-    let parent = |index: &usize| {
-        let parent = records[*index].parent_uuid?;
+fn chain(links: &[Link]) -> HashSet<usize> {
+    let places: HashMap<_, _> = links.iter().map(|link| link.uuid).zip(0..).collect();
+    let parent = |&index: &usize| {
+        let place = places.get(&links[index].parent?).copied();
         // If the parent's line is damaged, the record before it is the best guess.
-        let place = places
-            .get(&Some(parent))
-            .copied()
-            .filter(|place| place < index);
-        place.or(index.checked_sub(1))
+        place
+            .filter(|&place| place < index)
+            .or(index.checked_sub(1))
     };
-    std::iter::successors(records.len().checked_sub(1), parent).collect()
+    std::iter::successors(links.len().checked_sub(1), parent).collect()
+}
+
+fn parsed<T: DeserializeOwned>(json: &RawValue) -> Option<T> {
+    serde_json::from_str(json.get()).ok()
 }
 
 fn blocks(content: &RawValue) -> Vec<Value> {
-    match serde_json::from_str(content.get()) {
-        Ok(Value::Array(blocks)) => blocks
+    match parsed(content) {
+        Some(Value::Array(blocks)) => blocks
             .into_iter()
             .filter(|block| block["type"].is_string())
             .collect(),
-        Ok(Value::String(text)) if !text.trim().is_empty() => {
+        Some(Value::String(text)) if !text.trim().is_empty() => {
             vec![json!({"type": "text", "text": text})]
         }
         _ => Vec::new(),
-    }
-}
-
-/// One reply, and what the user's side said to it.
-#[derive(Default)]
-struct Exchange {
-    id: Option<String>,
-    reply: Vec<Block>,
-    results: Vec<Value>,
-    after: Vec<Value>,
-}
-
-impl Exchange {
-    fn open_calls(&self) -> impl Iterator<Item = &str> {
-        let calls = self.reply.iter().filter_map(|block| match block {
-            Block::ToolUse(call) => Some(call.id.as_str()),
-            _ => None,
-        });
-        calls.filter(|id| {
-            !self
-                .results
-                .iter()
-                .any(|result| result["tool_use_id"] == *id)
-        })
-    }
-
-    fn answer(&mut self, result: Value) {
-        if self.open_calls().any(|id| result["tool_use_id"] == id) {
-            self.results.push(result);
-        }
-    }
-
-    /// Moves the exchange into the history. Returns the results that are still owed.
-    fn close(&mut self, history: &mut History) -> Vec<ToolResult> {
-        const LOST: &str = "The session ended before this call returned. It may or may not have run; check before repeating it.";
-        let mut owed: Vec<_> = self
-            .open_calls()
-            .map(|id| ToolResult::error(id, LOST))
-            .collect();
-        let Self {
-            reply,
-            mut results,
-            after,
-            ..
-        } = std::mem::take(self);
-        if !after.is_empty() {
-            // The API wants results before any other block.
-            results.extend(owed.drain(..).map(|result| json!(result)));
-        }
-        if !reply.iter().all(Block::is_thinking) {
-            reply
-                .iter()
-                .for_each(|block| history.push(Role::Assistant, &json!(block).to_string()));
-        }
-        results
-            .iter()
-            .chain(&after)
-            .for_each(|block| history.push(Role::User, &block.to_string()));
-        owed
-    }
-
-    fn close_and_answer(&mut self, history: &mut History) {
-        for result in self.close(history) {
-            history.push(Role::User, &json!(result).to_string());
-        }
     }
 }

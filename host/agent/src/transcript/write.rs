@@ -1,7 +1,7 @@
 //! Appends records to a transcript as things happen.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,9 +10,12 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{ENTRYPOINT, PREFIX_RECORD};
+use super::{COSTS_RECORD, ENTRYPOINT, PREFIX_RECORD};
 use crate::model::{Prefix, Reply, Role, StopReason, Usage};
 use crate::{Costs, StartError};
+
+/// What stays allocated after a large record, or the copy for a fork, has been written.
+const KEPT_BUFFER: usize = 1 << 20;
 
 /// Gets the transcript's path and each batch of whole JSON lines, just after they are written.
 pub type Mirror = Arc<dyn Fn(&Path, &str) + Send + Sync>;
@@ -101,11 +104,11 @@ impl Transcript {
         }
     }
 
-    /// Takes over the existing file, and returns what it holds.
-    pub fn reopen(&mut self) -> Result<Vec<u8>, StartError> {
+    /// Takes over the existing file, so that no other process writes to it.
+    pub fn reopen(&mut self) -> Result<(), StartError> {
         let failed = |error| StartError::file(&self.path, error);
         if let Sink::Off = self.sink {
-            return fs::read(&self.path).map_err(failed);
+            return Ok(());
         }
         let mut file = File::options()
             .read(true)
@@ -119,23 +122,19 @@ impl Transcript {
             }
             Err(TryLockError::Error(error)) => return Err(failed(error)),
         }
-        let mut text = Vec::new();
-        file.read_to_end(&mut text).map_err(failed)?;
-        // A kill can tear the last line, which must not swallow the next record.
-        if text.last().is_some_and(|byte| *byte != b'\n') {
-            file.write_all(b"\n").map_err(failed)?;
-        }
+        end_last_line(&mut file).map_err(failed)?;
         self.sink = Sink::Open(file);
-        Ok(text)
+        Ok(())
     }
 
     /// Copies another session's records under this session's id.
-    pub fn copy_from(&mut self, text: &[u8]) {
-        for line in text.split(|byte| *byte == b'\n') {
-            if let Ok(Value::Object(record)) = serde_json::from_slice(line) {
-                self.unchained(Value::Object(record));
+    pub fn copy_from(&mut self, file: impl BufRead) -> io::Result<()> {
+        for line in file.split(b'\n') {
+            if let Ok(record @ Value::Object(_)) = serde_json::from_slice(&line?) {
+                self.unchained(record);
             }
         }
+        Ok(())
     }
 
     pub fn continue_from(&mut self, leaf: Option<Uuid>) {
@@ -228,8 +227,9 @@ impl Transcript {
 
     pub fn costs(&mut self, costs: &Costs) {
         #[derive(Serialize)]
-        #[serde(tag = "type", rename = "cost-state", rename_all = "camelCase")]
+        #[serde(rename_all = "camelCase")]
         struct Record<'a> {
+            r#type: &'a str,
             session_id: Uuid,
             #[serde(flatten)]
             costs: &'a Costs,
@@ -237,6 +237,7 @@ impl Transcript {
         append(
             &mut self.pending,
             &Record {
+                r#type: COSTS_RECORD,
                 session_id: self.stamp.session_id,
                 costs,
             },
@@ -286,6 +287,7 @@ impl Transcript {
             mirror(&self.path, &String::from_utf8_lossy(&self.pending));
         }
         self.pending.clear();
+        self.pending.shrink_to(KEPT_BUFFER);
         written
     }
 
@@ -334,6 +336,19 @@ impl Sidechains {
 fn append(buffer: &mut Vec<u8>, record: &impl Serialize) {
     serde_json::to_writer(&mut *buffer, record).expect("records have only string keys");
     buffer.push(b'\n');
+}
+
+/// A kill can tear the last line, which must not swallow the next record.
+fn end_last_line(file: &mut File) -> io::Result<()> {
+    let mut last = *b"\n";
+    if file.metadata()?.len() > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    if last != *b"\n" {
+        file.write_all(b"\n")?;
+    }
+    Ok(())
 }
 
 fn create_private(path: &Path) -> io::Result<File> {
