@@ -141,6 +141,17 @@ fn unix_sockets_and_listening_need_their_settings() {
 }
 
 #[test]
+fn a_pair_of_stream_sockets_is_allowed_and_a_pair_that_could_send_elsewhere_is_not() {
+    let texts = ["STREAM", "DGRAM"].map(|kind| {
+        format!("python3 -c 'import socket; socket.socketpair(type=socket.SOCK_{kind})'")
+    });
+    let scratch = sandboxed(json!({}), json!({}));
+    let played = scripts(&scratch, &texts.each_ref().map(String::as_str));
+    played.ok(0);
+    played.failed(1, "Operation not permitted");
+}
+
+#[test]
 fn only_an_excluded_command_leaves_the_sandbox_without_a_person() {
     let scratch = sandboxed(json!({ "excludedCommands": ["touch"] }), json!({}));
     let escape = call(

@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
-
 use url::{Position, Url};
 
 use crate::lock;
@@ -15,6 +14,7 @@ use crate::permissions::Permissions;
 use crate::tools::http;
 
 const MAX_HEAD: u64 = 64 << 10;
+const MAX_HEADERS: usize = 200;
 const MAX_CONNECTIONS: usize = 128;
 const MAX_REPORTED: usize = 20;
 
@@ -61,8 +61,8 @@ async fn relay(
     refused: Refused,
 ) -> io::Result<()> {
     let mut client = BufReader::new(client);
-    let (mut head, mut limited) = (String::new(), (&mut client).take(MAX_HEAD));
-    while !head.ends_with("\r\n\r\n") && limited.read_line(&mut head).await? > 0 {}
+    let (mut head, mut limited) = (Vec::new(), (&mut client).take(MAX_HEAD));
+    while !head.ends_with(b"\r\n\r\n") && limited.read_until(b'\n', &mut head).await? > 0 {}
     let Some((url, forwarded)) = parse(&head) else {
         return answer(client, "400 Bad Request").await;
     };
@@ -78,7 +78,7 @@ async fn relay(
         return answer(client, "502 Bad Gateway").await;
     };
     match forwarded {
-        Some(head) => server.write_all(head.as_bytes()).await?,
+        Some(head) => server.write_all(&head).await?,
         None => client.write_all(b"HTTP/1.1 200 OK\r\n\r\n").await?,
     }
     tokio::io::copy_bidirectional(&mut client, &mut server)
@@ -87,11 +87,11 @@ async fn relay(
 }
 
 /// Where a request goes, and the head to send there; a tunnel has none.
-fn parse(head: &str) -> Option<(Url, Option<String>)> {
-    let mut lines = head.strip_suffix("\r\n\r\n")?.split("\r\n");
-    let [method, target, version] = lines.next()?.split(' ').collect::<Vec<_>>()[..] else {
-        return None;
-    };
+fn parse(head: &[u8]) -> Option<(Url, Option<Vec<u8>>)> {
+    let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
+    let mut request = httparse::Request::new(&mut headers);
+    request.parse(head).ok().filter(|end| end.is_complete())?;
+    let (method, target, version) = (request.method?, request.path?, request.version?);
     if method == "CONNECT" {
         return Some((Url::parse(&format!("https://{target}")).ok()?, None));
     }
@@ -103,18 +103,17 @@ fn parse(head: &str) -> Option<(Url, Option<String>)> {
         &url[Position::BeforePath..Position::AfterQuery],
     );
     // One request a connection, so that the next is judged by its own host.
-    let mut forwarded =
-        format!("{method} {path} {version}\r\nHost: {host}\r\nConnection: close\r\n");
-    for line in lines {
-        let name = line.to_ascii_lowercase();
-        if !["host:", "connection:", "proxy-"]
-            .iter()
-            .any(|own| name.starts_with(own))
-        {
-            forwarded.extend([line, "\r\n"]);
+    let start =
+        format!("{method} {path} HTTP/1.{version}\r\nHost: {host}\r\nConnection: close\r\n");
+    let mut forwarded = start.into_bytes();
+    for header in request.headers.iter() {
+        let name = header.name.to_ascii_lowercase();
+        if name != "host" && name != "connection" && !name.starts_with("proxy-") {
+            forwarded.extend([header.name.as_bytes(), b": ", header.value, b"\r\n"].concat());
         }
     }
-    Some((url, Some(forwarded + "\r\n")))
+    forwarded.extend(b"\r\n");
+    Some((url, Some(forwarded)))
 }
 
 async fn answer(mut client: BufReader<TcpStream>, status: &str) -> io::Result<()> {

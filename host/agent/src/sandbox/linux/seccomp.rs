@@ -2,98 +2,67 @@
 
 use std::io;
 
+use libc::{c_int, c_long};
+use seccompiler::{
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
+    SeccompFilter, SeccompRule,
+};
+
 use crate::sandbox::{Sandbox, unavailable};
 
-/// Offsets into `struct seccomp_data`.
-const NUMBER: u32 = 0;
-const ARCHITECTURE: u32 = 4;
-const FIRST_ARGUMENT: u32 = 16;
-const SECOND_ARGUMENT: u32 = 24;
-
-/// Marks the calls of the x32 ABI, which have other numbers.
-const X32: u32 = 0x4000_0000;
+/// The x32 ABI has the same calls again, with this bit set in their numbers.
+const X32: c_long = 0x4000_0000;
 /// A socket's type without its flags.
-const SOCKET_TYPE: u32 = 0xf;
-const REFUSE: u32 = libc::SECCOMP_RET_ERRNO | libc::EPERM as u32;
+const SOCKET_TYPE: u64 = 0xf;
 
 /// Classic BPF, as `bwrap --seccomp` takes it.
 pub(super) fn program(sandbox: &Sandbox) -> io::Result<Vec<u8>> {
-    // `AUDIT_ARCH_*` in linux/audit.h.
-    let architecture = match std::env::consts::ARCH {
-        "x86_64" => 0xc000_003e,
-        "aarch64" if cfg!(target_endian = "little") => 0xc000_00b7,
-        other => return Err(unavailable(format!("it has no filter for {other}"))),
-    };
-    let refuse = || finish(REFUSE);
-    let when_call = |number: libc::c_long, then: &[Step]| {
-        [
-            &[load(NUMBER)],
-            &when(libc::BPF_JEQ, number as u32, then)[..],
-        ]
-        .concat()
-    };
-    let mut steps = vec![
-        load(ARCHITECTURE),
-        step(libc::BPF_JMP | libc::BPF_JEQ, 1, 0, architecture),
-        refuse(),
-    ];
-    steps.push(load(NUMBER));
-    steps.extend(when(libc::BPF_JGE, X32, &[refuse()]));
+    let mut bytes = Vec::new();
+    for step in compile(sandbox).map_err(unavailable)? {
+        bytes.extend(step.code.to_ne_bytes());
+        bytes.extend([step.jt, step.jf]);
+        bytes.extend(step.k.to_ne_bytes());
+    }
+    Ok(bytes)
+}
+
+/// A program of another architecture, whose calls have other numbers, is killed.
+fn compile(sandbox: &Sandbox) -> Result<BpfProgram, BackendError> {
+    let refused = refused_calls(sandbox)?.into_iter();
+    let in_both_abis = refused.flat_map(|(call, when)| [(call, when.clone()), (call | X32, when)]);
+    SeccompFilter::new(
+        in_both_abis.collect(),
+        SeccompAction::Allow,
+        SeccompAction::Errno(libc::EPERM.cast_unsigned()),
+        std::env::consts::ARCH.try_into()?,
+    )?
+    .try_into()
+}
+
+/// Each call, and the arguments with which it is refused. With none listed, it always is.
+fn refused_calls(sandbox: &Sandbox) -> Result<Vec<(c_long, Vec<SeccompRule>)>, BackendError> {
+    let family = |family| argument(0, SeccompCmpOp::Eq, family);
+    let kind = |kind| argument(1, SeccompCmpOp::MaskedEq(SOCKET_TYPE), kind);
+
     // A ring makes sockets without the calls below.
-    steps.extend(when_call(libc::SYS_io_uring_setup, &[refuse()]));
-    let refuse_family = |family: libc::c_int| {
-        let check = when(libc::BPF_JEQ, family as u32, &[refuse()]);
-        when_call(
-            libc::SYS_socket,
-            &[&[load(FIRST_ARGUMENT)], &check[..]].concat(),
-        )
-    };
+    let mut calls = vec![(libc::SYS_io_uring_setup, Vec::new())];
     // It reaches a virtual machine's host from any namespace.
-    steps.extend(refuse_family(libc::AF_VSOCK));
+    let mut families = vec![family(libc::AF_VSOCK)?];
     if !sandbox.all_unix_sockets && sandbox.unix_sockets.is_empty() {
-        steps.extend(refuse_family(libc::AF_UNIX));
+        families.push(family(libc::AF_UNIX)?);
         // A pair of streams is harmless, but one end of a datagram pair can send to any path.
-        let mut check = vec![
-            load(SECOND_ARGUMENT),
-            step(libc::BPF_ALU | libc::BPF_AND, 0, 0, SOCKET_TYPE),
-        ];
-        check.extend(when(libc::BPF_JEQ, libc::SOCK_DGRAM as u32, &[refuse()]));
-        check.extend(when(libc::BPF_JEQ, libc::SOCK_RAW as u32, &[refuse()]));
-        steps.extend(when_call(libc::SYS_socketpair, &check));
+        let kinds = vec![kind(libc::SOCK_DGRAM)?, kind(libc::SOCK_RAW)?];
+        calls.push((libc::SYS_socketpair, kinds));
     }
+    calls.push((libc::SYS_socket, families));
     if !sandbox.local_binding {
-        steps.extend(when_call(libc::SYS_listen, &[refuse()]));
+        calls.push((libc::SYS_listen, Vec::new()));
     }
-    steps.push(finish(libc::SECCOMP_RET_ALLOW));
-    Ok(steps.concat())
+    Ok(calls)
 }
 
-/// One `struct sock_filter`.
-type Step = [u8; 8];
-
-fn step(code: u32, skip_if_true: u8, skip_if_false: u8, operand: u32) -> Step {
-    let ([a, b], [c, d, e, f]) = ((code as u16).to_ne_bytes(), operand.to_ne_bytes());
-    [a, b, skip_if_true, skip_if_false, c, d, e, f]
-}
-
-fn load(offset: u32) -> Step {
-    step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0, offset)
-}
-
-fn finish(verdict: u32) -> Step {
-    step(libc::BPF_RET, 0, 0, verdict)
-}
-
-/// Runs `then` if what was loaded compares so with `operand`, and else skips it.
-fn when(comparison: u32, operand: u32, then: &[Step]) -> Vec<Step> {
-    [
-        &[step(
-            libc::BPF_JMP | comparison,
-            0,
-            then.len() as u8,
-            operand,
-        )],
-        then,
-    ]
-    .concat()
+fn argument(index: u8, test: SeccompCmpOp, value: c_int) -> Result<SeccompRule, BackendError> {
+    let value = value.cast_unsigned().into();
+    let condition = SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value)?;
+    SeccompRule::new(vec![condition])
 }
