@@ -44,3 +44,10 @@ fn a_page_is_fetched_only_from_an_allowed_domain_and_a_redirect_does_not_leave_i
     played.failed(3, "denied");
     played.failed(4, "http or https");
 }
+
+#[test]
+fn a_page_is_read_in_the_encoding_that_its_server_names() {
+    let url = site::serve(|_, _| site::ok("text/plain; charset=ISO-2022-JP", "\x1b$BF|K\\\x1b(B"));
+    let played = play(&Scratch::new(), &[BYPASS], &[fetch(&url)]);
+    assert_eq!(played.ok(0), "日本");
+}

@@ -3,6 +3,9 @@
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 
+use encoding_rs::{Encoding, UTF_8};
+use mime::Mime;
+use reqwest::header::CONTENT_TYPE;
 use reqwest::{Client, ClientBuilder, redirect};
 use tenter_runtime::support::{http_client, with_causes};
 use url::{Host, Url};
@@ -22,8 +25,22 @@ pub(crate) fn explain(error: reqwest::Error) -> String {
     with_causes(&error.without_url())
 }
 
-/// A body of at most `most` bytes.
+/// What the server says that the body is.
+pub(crate) fn media_type(response: &reqwest::Response) -> Option<Mime> {
+    response
+        .headers()
+        .get(CONTENT_TYPE)?
+        .to_str()
+        .ok()?
+        .parse()
+        .ok()
+}
+
+/// A body of at most `most` bytes, in the encoding that the server names or else in UTF-8.
 pub(crate) async fn text(mut response: reqwest::Response, most: usize) -> Result<String, String> {
+    let named =
+        |kind: Mime| Encoding::for_label(kind.get_param(mime::CHARSET)?.as_ref().as_bytes());
+    let encoding = media_type(&response).and_then(named).unwrap_or(UTF_8);
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(explain)? {
         if body.len() + chunk.len() > most {
@@ -31,7 +48,7 @@ pub(crate) async fn text(mut response: reqwest::Response, most: usize) -> Result
         }
         body.extend_from_slice(&chunk);
     }
-    Ok(String::from_utf8_lossy(&body).into_owned())
+    Ok(encoding.decode(&body).0.into_owned())
 }
 
 /// The host as domain rules see it.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use reqwest::Response;
-use reqwest::header::{CONTENT_TYPE, LOCATION};
+use reqwest::header::LOCATION;
 use serde_json::json;
 use url::Url;
 
@@ -100,11 +100,8 @@ async fn get(url: &Url) -> Result<Response, String> {
 
 async fn page(response: Response) -> Result<ToolOutput, String> {
     let status = response.status();
-    let kind = response
-        .headers()
-        .get(CONTENT_TYPE)
-        .and_then(|kind| kind.to_str().ok());
-    let is_html = kind.is_some_and(|kind| kind.contains("html"));
+    let kind = http::media_type(&response);
+    let is_html = kind.is_some_and(|kind| kind.subtype().as_str().contains("html"));
     let mut text = http::text(response, MAX_BODY).await?;
     if text.contains('\0') {
         return Err("it is a binary file".to_owned());
