@@ -39,6 +39,7 @@ mod env;
 mod error;
 mod event;
 pub mod hooks;
+mod list;
 pub mod mcp;
 pub mod model;
 #[cfg_attr(

@@ -11,8 +11,7 @@ use tenter_policy::ToolCall;
 use super::Actor;
 use super::answer::AnswerTool;
 use crate::model::{Offer, ToolUse};
-
-use crate::tools::Tool;
+use crate::tools::{Tool, current_name};
 
 const GATEWAY: &str = "CallTool";
 
@@ -85,7 +84,7 @@ impl Toolbox {
 
     /// The error is for the model.
     pub fn find(&self, name: &str, actor: &Actor) -> Result<Arc<dyn Tool>, String> {
-        let name = if name == "Task" { "Agent" } else { name };
+        let name = current_name(name);
         let fixed = self.fixed.iter().find(|tool| tool.name() == name).cloned();
         fixed
             .or_else(|| {

@@ -74,7 +74,7 @@ impl Agent {
         let was_cut_off = turn
             .stop_reason
             .replace(reply.stop_reason.clone())
-            .is_some_and(|reason| is_cut_off(&reason));
+            .is_some_and(|reason| reason.is_cut_off());
         match reply.stop_reason {
             StopReason::Refusal => {
                 let details = reply
@@ -112,7 +112,7 @@ impl Agent {
             return Err(Ending::Interrupted { in_tools: true });
         }
         self.check_budget()?;
-        if is_cut_off(&reply.stop_reason) {
+        if reply.stop_reason.is_cut_off() {
             turn.recover("the model's replies kept being cut off at its limit of output tokens")?;
             self.window_is_full = reply.stop_reason == StopReason::ModelContextWindowExceeded;
             self.conversation
@@ -218,13 +218,6 @@ impl Agent {
             .spent_budget()
             .map_or(Ok(()), |budget| Err(Ending::MaxBudget(budget)))
     }
-}
-
-fn is_cut_off(reason: &StopReason) -> bool {
-    matches!(
-        reason,
-        StopReason::MaxTokens | StopReason::ModelContextWindowExceeded
-    )
 }
 
 /// Drops `work` on an interrupt, so it must leave the conversation valid at every `await`.

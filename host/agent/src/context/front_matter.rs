@@ -1,7 +1,6 @@
 //! Markdown files that start with YAML between two `---` lines.
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 /// Keys whose values people write as prose, colons and brackets and all, which is no valid YAML.
@@ -43,28 +42,4 @@ pub(super) fn typed<T: DeserializeOwned>(mut keys: Map<String, Value>) -> Result
     keys.retain(|_, value| !value.is_null());
     serde_json::from_value(keys.into())
         .map_err(|error| format!("its front matter is invalid: {error}"))
-}
-
-/// A list, or one text with commas between its items. Commas in brackets do not count.
-pub(super) fn list<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "a list of paths")]
-    enum Items {
-        List(Vec<String>),
-        Text(String),
-    }
-    Ok(match Items::deserialize(value)? {
-        Items::List(items) => items,
-        Items::Text(text) => {
-            let mut depth = 0;
-            let items = text.split(|c| {
-                depth += i32::from("({".contains(c)) - i32::from(")}".contains(c));
-                c == ',' && depth == 0
-            });
-            items
-                .map(|item| item.trim().to_owned())
-                .filter(|item| !item.is_empty())
-                .collect()
-        }
-    })
 }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use tenter_policy::{is_secret_file, paths};
 
 use super::{front_matter, markdown_files};
+use crate::list::List;
 use crate::permissions::Permissions;
 use crate::settings::{Places, Source, places};
 
@@ -28,7 +29,7 @@ pub(crate) struct Instructions {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct RuleKeys {
-    #[serde(deserialize_with = "front_matter::list")]
+    #[serde(deserialize_with = "List::items")]
     paths: Vec<String>,
 }
 

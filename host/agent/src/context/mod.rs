@@ -3,6 +3,7 @@
 mod agents;
 mod front_matter;
 mod instructions;
+mod skill_tool;
 mod skills;
 
 use std::collections::BTreeMap;
@@ -10,8 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use self::instructions::Instructions;
+use self::skill_tool::SkillTool;
 pub(crate) use self::skills::Skill;
-use self::skills::SkillTool;
 use crate::AgentDefinition;
 use crate::permissions::Permissions;
 use crate::settings::{Places, Source, places};

@@ -7,8 +7,8 @@ use tokio::io::AsyncWriteExt;
 
 use super::Surroundings;
 use super::config::{Entry, Kind};
-use crate::tools::http;
-use crate::tools::process::{self, Capture, Group, Stream};
+use crate::tools::process::{self, Group, Stream};
+use crate::tools::{Capture, http};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 const MAX_BODY: usize = 4 << 20;

@@ -178,6 +178,13 @@ pub enum StopReason {
     Other(String),
 }
 
+impl StopReason {
+    /// Whether the reply ended for want of room.
+    pub(crate) fn is_cut_off(&self) -> bool {
+        matches!(self, Self::MaxTokens | Self::ModelContextWindowExceeded)
+    }
+}
+
 /// Token counts, under the API's names.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Usage {

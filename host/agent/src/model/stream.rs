@@ -86,10 +86,7 @@ impl Assembler {
             ));
         }
         let mut reply = self.reply;
-        let cut_off = matches!(
-            reply.stop_reason,
-            StopReason::MaxTokens | StopReason::ModelContextWindowExceeded
-        );
+        let cut_off = reply.stop_reason.is_cut_off();
         let count = self.blocks.len();
         for (position, open) in self.blocks.into_values().enumerate() {
             let was_cut = cut_off && position + 1 == count;

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::tools::current_name;
+
 /// A rule, in the shape that the Agent SDKs use.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -54,10 +56,9 @@ impl Rule {
 
     /// Whether the rule's name covers `tool`.
     pub fn names(&self, tool: &str) -> bool {
-        let name = self.tool_name.as_str();
+        let name = current_name(&self.tool_name);
         let is_server = name.starts_with("mcp__") && name.matches("__").count() == 1;
-        (name == "Task" && tool == "Agent")
-            || (is_server && tool.strip_prefix(name).is_some_and(|t| t.starts_with("__")))
+        (is_server && tool.strip_prefix(name).is_some_and(|t| t.starts_with("__")))
             || wildcard(name, tool)
     }
 

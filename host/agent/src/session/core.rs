@@ -16,7 +16,7 @@ use crate::env::Env;
 use crate::mcp::Servers;
 use crate::model::{Catalog, Model, Thinking};
 use crate::permissions::{Change, Mode, Permissions, Update};
-use crate::tools::Tool;
+use crate::tools::{Tool, current_name};
 use crate::transcript::Sidechains;
 use crate::{AgentDefinition, Approver, BypassNotEnabled, Costs, Event, StartError, lock};
 
@@ -100,11 +100,9 @@ impl Core {
     }
 
     pub fn has_built_in(&self, tool: &str) -> bool {
-        self.built_in_tools.as_ref().is_none_or(|names| {
-            names
-                .iter()
-                .any(|name| name == tool || (name == "Task" && tool == "Agent"))
-        })
+        self.built_in_tools
+            .as_ref()
+            .is_none_or(|names| names.iter().any(|name| current_name(name) == tool))
     }
 
     pub fn set_mode(&self, mode: Mode) -> Result<(), BypassNotEnabled> {

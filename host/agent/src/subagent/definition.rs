@@ -4,6 +4,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
+use crate::list::List;
 use crate::model::Effort;
 use crate::permissions::{Mode, Rule};
 
@@ -33,7 +34,7 @@ pub struct AgentDefinition {
     /// Whether it runs in the background even if the call asks to wait.
     pub background: Option<bool>,
     /// The skills whose text it starts with.
-    #[serde(deserialize_with = "names")]
+    #[serde(deserialize_with = "List::items")]
     pub skills: Vec<String>,
     /// The MCP servers whose tools it has besides `tools`.
     pub mcp_servers: Option<Vec<AgentServer>>,
@@ -68,33 +69,8 @@ pub enum MemoryScope {
     Local,
 }
 
-/// A list, or its items in one string.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a list, or names separated by commas")]
-enum List {
-    Joined(String),
-    Items(Vec<String>),
-}
-
-fn joined<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    Ok(Option::deserialize(deserializer)?.map(|list| match list {
-        List::Joined(text) => text,
-        List::Items(items) => items.join(","),
-    }))
-}
-
 fn rules<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<Rule>>, D::Error> {
-    joined(deserializer)?
-        .map(|list| Rule::parse_list(&list).map_err(D::Error::custom))
+    Option::<List>::deserialize(deserializer)?
+        .map(|list| Rule::parse_list(&list.into_line()).map_err(D::Error::custom))
         .transpose()
-}
-
-fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    let list = joined(deserializer)?.unwrap_or_default();
-    Ok(list
-        .split(',')
-        .map(str::trim)
-        .filter(|name| !name.is_empty())
-        .map(str::to_owned)
-        .collect())
 }

@@ -10,9 +10,9 @@ use tempfile::NamedTempFile;
 use tokio::io::AsyncWriteExt;
 use tokio::process::ChildStdin;
 
-use super::process::{self, Capture, Group, Stream};
+use super::process::{self, Group, Stream};
 use super::typed::Typed;
-use super::{ToolContext, ToolOutput, Workspace};
+use super::{Capture, ToolContext, ToolOutput, Workspace};
 use crate::permissions::{Access, ShellAccess};
 use crate::sandbox::{Confinement, Jail};
 

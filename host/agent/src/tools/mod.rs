@@ -4,6 +4,7 @@
 //! hooks again, and last [`Workspace::fit`].
 
 mod bash;
+mod capture;
 mod confined;
 mod document;
 mod edit;
@@ -16,6 +17,7 @@ mod preview;
 pub(crate) mod process;
 mod raw_outputs;
 mod read;
+mod task_stop;
 mod tasks;
 pub(crate) mod typed;
 mod walk;
@@ -29,6 +31,7 @@ pub use futures::future::BoxFuture;
 use serde_json::Value;
 pub use tokio_util::sync::CancellationToken;
 
+pub(crate) use self::capture::Capture;
 pub use self::output::{Image, ToolOutput};
 pub use self::preview::preview;
 pub(crate) use self::raw_outputs::RawOutputs;
@@ -89,6 +92,11 @@ pub struct ToolContext {
     pub cancel: CancellationToken,
 }
 
+/// The name that a tool has today. Rules, matchers and models still call `Agent` by its old one.
+pub(crate) fn current_name(name: &str) -> &str {
+    if name == "Task" { "Agent" } else { name }
+}
+
 /// The built-in tools that need nothing but a [`Workspace`], in a fixed order.
 pub fn built_in() -> Vec<Arc<dyn Tool>> {
     vec![
@@ -99,6 +107,6 @@ pub fn built_in() -> Vec<Arc<dyn Tool>> {
         Arc::new(glob::Glob),
         Arc::new(grep::Grep),
         Arc::new(web_fetch::WebFetch),
-        Arc::new(tasks::TaskStop),
+        Arc::new(task_stop::TaskStop),
     ]
 }

@@ -17,7 +17,8 @@ use self::mounts::Mounts;
 use self::proxy::Proxy;
 use super::unavailable;
 use crate::permissions::{Permissions, wildcard};
-use crate::tools::process::{self, Capture, Group};
+use crate::tools::Capture;
+use crate::tools::process::{self, Group};
 
 /// In the sandbox's own network, where every port is free.
 const PROXY_PORT: u16 = 3128;
