@@ -21,6 +21,8 @@ mod interactive;
 mod layers;
 mod library_examples;
 mod loading;
+#[cfg(unix)]
+mod manual;
 mod mcp;
 mod operating;
 mod projects;

@@ -1,8 +1,6 @@
 //! `tenter new` and `tenter build`, as far as they need no toolchain. The rest is in `tests/languages`.
 
-use std::fs;
-
-use crate::harness::{Ran, Scratch, repository};
+use crate::harness::{Ran, Scratch};
 
 #[test]
 fn new_overwrites_nothing_and_refuses_a_name_that_could_not_load() {
@@ -53,23 +51,4 @@ fn a_project_that_is_missing_wrong_or_unbuilt_is_explained() {
     for args in [&["test"][..], &["check", "ls"]] {
         assert_eq!(scratch.run(args).says(&["a is not built"]).code, 1);
     }
-}
-
-#[test]
-fn the_code_in_the_guide_is_the_tested_examples() {
-    let read = |path: &str| fs::read_to_string(repository().join(path)).unwrap();
-    let guide = read("docs/writing-plugins.md");
-    let parts: Vec<&str> = guide.split("```").collect();
-    let mut checked = 0;
-    for pair in parts
-        .chunks_exact(2)
-        .filter(|it| !it[1].starts_with("sh\n"))
-    {
-        let (before, code) = (pair[0], pair[1].split_once('\n').unwrap().1);
-        let (_, link) = before.rsplit_once("](../").expect("a link to the file");
-        let (path, _) = link.split_once(')').unwrap();
-        assert!(read(path).contains(code), "{path} does not hold:\n{code}");
-        checked += 1;
-    }
-    assert!(checked > 0);
 }

@@ -11,6 +11,8 @@ mod go_projects;
 #[path = "../all/harness/mod.rs"]
 mod harness;
 mod js_projects;
+#[cfg(unix)]
+mod manual;
 mod python_projects;
 
 use std::fs;

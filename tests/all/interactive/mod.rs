@@ -3,6 +3,7 @@
 mod approvals;
 mod colour;
 mod conversation;
+mod manual;
 mod pane;
 
 use std::fs;

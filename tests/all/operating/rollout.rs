@@ -5,11 +5,15 @@ use std::path::Path;
 
 use super::{bash, listed, refused};
 use crate::harness::{Ran, Scratch, plugin, repository};
+use crate::manual::page::{Block, Page};
 
-fn follow(machine: &Scratch, shared: &Path, step: &str) -> Ran {
+fn follow(machine: &Scratch, shared: &Path, block: &Block) -> Ran {
+    let commands = Vec::from_iter(block.steps().into_iter().map(|step| step.command));
     let bin = Path::new(env!("CARGO_BIN_EXE_tenter")).parent().unwrap();
     let mut shell = machine.command("sh");
-    shell.args(["-ec", step]).current_dir(shared);
+    shell
+        .args(["-ec", &commands.join("\n")])
+        .current_dir(shared);
     shell.env(
         "PATH",
         format!("{}:{}", bin.display(), std::env::var("PATH").unwrap()),
@@ -24,9 +28,8 @@ fn follow(machine: &Scratch, shared: &Path, step: &str) -> Ran {
 
 #[test]
 fn the_guide_takes_a_policy_from_observe_to_enforce() {
-    let guide = fs::read_to_string(repository().join("docs/rollout.md")).unwrap();
-    let blocks = guide.split("```sh\n").skip(1);
-    let blocks = Vec::from_iter(blocks.map(|block| block.split_once("```").unwrap().0));
+    let guide = Page::read("docs/rollout.md").blocks;
+    let blocks = Vec::from_iter(guide.iter().filter(|block| !block.steps().is_empty()));
     let [try_out, observe, collect, review, enforce, roll_back] = blocks[..] else {
         panic!("the guide has other steps than this test");
     };

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+put ~/.config/tenter/plugins/no-sudo.wasm <"$EXAMPLES"/no-sudo-rust.wasm

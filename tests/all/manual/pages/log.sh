@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+called 'cargo test' 'git reset --hard' 'git status' 'cat .env' 'git push --force'

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+echo '# Shop' >README.md
+for name in {a..l}; do printf '#[test]\nfn %s() {}\n' "$name"; done | put tests/shop.rs

@@ -1,0 +1,4 @@
+# shellcheck shell=bash
+mkdir -p target/release
+ln -s ~/.local/bin/tenter target/release/
+ln -s "$REPO"/plugins .

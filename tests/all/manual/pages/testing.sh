@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+cp "$EXAMPLES"/no-sudo-rust.wasm no-sudo.wasm
