@@ -26,21 +26,46 @@ fn check_pages(faults_of: impl Fn(&Page) -> Vec<String> + Sync) {
 
 #[test]
 fn commands_run_and_print_what_is_shown() {
-    check_pages(|page| {
-        let scratch = Scratch::new();
-        reader::follow(page, None, &scratch, scratch.command("bash"))
-    });
+    check_pages(false_commands);
 }
 
 #[test]
 fn every_other_block_is_run_elsewhere_loaded_or_quoted_from_a_tested_file() {
-    check_pages(|page| {
-        let faults = page.blocks.iter().enumerate().filter_map(|(index, block)| {
-            let fault = account_for(block, &page.blocks[index + 1..]).err()?;
-            Some(format!("{block}: {fault}"))
-        });
-        faults.collect()
+    check_pages(unchecked_blocks);
+}
+
+#[test]
+fn a_false_block_is_caught_and_its_true_twin_is_not() {
+    let faults = |block: &str| {
+        let page = Page::parse("made-up.md", &format!("```{block}\n```"));
+        [false_commands(&page), unchecked_blocks(&page)].concat()
+    };
+    for (false_block, twin) in [
+        ("sh\nfalse\ntrue", "sh\ntrue\ntrue"),
+        ("sh status=1\ntrue", "sh status=1\nfalse"),
+        ("console\n$ seq 3\n1\n3", "console\n$ seq 3\n1\n...\n3"),
+        ("console\n$ echo a b\nb ...", "console\n$ echo a b\na ..."),
+        ("sh by=.ci/run\nmake tea", "sh by=.ci/run\nmake test"),
+        ("rust from=LICENSE\nMIT OR", "rust from=LICENSE\nApache"),
+        ("toml\n[plugins.redact]", "toml\n[plugin.redact]"),
+        ("bash\ntrue", "sh\ntrue"),
+    ] {
+        assert_eq!(faults(false_block).len(), 1, "{false_block}");
+        assert_eq!(faults(twin), [""; 0]);
+    }
+}
+
+fn false_commands(page: &Page) -> Vec<String> {
+    let scratch = Scratch::new();
+    reader::follow(page, None, &scratch, scratch.command("bash"))
+}
+
+fn unchecked_blocks(page: &Page) -> Vec<String> {
+    let faults = page.blocks.iter().enumerate().filter_map(|(index, block)| {
+        let fault = account_for(block, &page.blocks[index + 1..]).err()?;
+        Some(format!("{block}: {fault}"))
     });
+    faults.collect()
 }
 
 fn account_for(block: &Block, later: &[Block]) -> Result<(), String> {

@@ -15,7 +15,7 @@ static VARYING: LazyLock<Regex> = LazyLock::new(|| {
         r"\b\d{4}-\d\d-\d\d[ T][\d:.]+Z?",
         r" *\b[\d.]+ ?(µs|ms|s|KiB|MiB)\b *",
     ];
-    Regex::new(&kinds.join("|")).unwrap()
+    Regex::new(&format!("({})+", kinds.join("|"))).unwrap()
 });
 
 /// Fails, with all that was printed, unless `shown` is a true account of it.

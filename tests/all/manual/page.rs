@@ -66,12 +66,15 @@ impl Page {
     }
 
     pub fn read(path: &str) -> Page {
-        let source = fs::read_to_string(repository().join(path)).unwrap();
+        Page::parse(path, &fs::read_to_string(repository().join(path)).unwrap())
+    }
+
+    pub fn parse(path: &str, source: &str) -> Page {
         let mut page = Page {
             path: path.to_owned(),
             ..Page::default()
         };
-        let events = Parser::new_ext(&source, Options::ENABLE_TABLES).into_offset_iter();
+        let events = Parser::new_ext(source, Options::ENABLE_TABLES).into_offset_iter();
         // The text since the last heading or block began.
         let mut text = String::new();
         let mut in_first_column = false;

@@ -14,8 +14,8 @@ use crate::harness::{MockModel, Ran, Scratch, plugin, repository};
 /// Pages show the default port, which may be another program's here. A free one stands in for it.
 const SHOWN_PORT: &str = "7878";
 
-/// Runs the commands of the page's blocks that are left to `runner`, and fails at the first that
-/// ends with another status than the page gives. Other output is reported for all before it.
+/// Runs the blocks that the page leaves to `runner`, and says where the page is false.
+/// It goes on after wrong output, but not after a wrong status.
 pub fn follow(
     page: &Page,
     runner: Option<&str>,
