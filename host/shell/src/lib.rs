@@ -23,6 +23,7 @@ mod path;
 mod pattern;
 mod state;
 mod syntax;
+mod table;
 mod walk;
 mod wrappers;
 

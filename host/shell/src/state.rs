@@ -1,20 +1,18 @@
 //! What a shell may hold at one point of the text, over all the ways of getting there.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use crate::holes::DROPPED_TEXT;
 use crate::limits::{self, Fuel};
 use crate::syntax::Node;
+use crate::table::{COPIED_ENTRY, Table};
 
 // The rest of a shell's state is kept among its variables, under names that none can have.
 pub(crate) const CWD: &str = ".cwd";
 pub(crate) const FOLDER_STACK: &str = ".dirs";
 pub(crate) const TRAPS: &str = ".traps";
 pub(crate) const ARGUMENTS: &str = "@";
-
-/// What it costs to copy one entry of a table that was shared.
-const COPIED_ENTRY: usize = 4;
 
 pub(crate) fn function_key(name: &str) -> String {
     format!(".function {name}")
@@ -132,7 +130,7 @@ impl Printed {
 /// Cheap to clone: its parts are shared until one is written to.
 #[derive(Clone, Debug)]
 pub(crate) struct State {
-    variables: Rc<BTreeMap<Rc<str>, Rc<[Value]>>>,
+    variables: Table,
     exported: Option<Rc<BTreeSet<Rc<str>>>>,
     pub printed: Printed,
     /// `set -e` is surely on.
@@ -144,8 +142,10 @@ pub(crate) struct State {
 
 impl State {
     pub fn new(cwd: &str, fuel: &Rc<Fuel>) -> Self {
+        let mut variables = Table::default();
+        variables.set(CWD, Some([Value::text(cwd)].into()), fuel);
         Self {
-            variables: BTreeMap::from([(CWD.into(), [Value::text(cwd)].into())]).into(),
+            variables,
             exported: None,
             printed: Printed::Nothing,
             exits_on_error: false,
@@ -162,7 +162,7 @@ impl State {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.variables.contains_key(name)
+        self.variables.get(name).is_some()
     }
 
     pub fn set(&mut self, name: &str, value: Value) {
@@ -186,14 +186,9 @@ impl State {
         if kept == self.get(name) {
             return;
         }
-        if Rc::strong_count(&self.variables) > 1 {
-            self.fuel.spend(self.variables.len() * COPIED_ENTRY);
-        }
-        let variables = Rc::make_mut(&mut self.variables);
-        match kept.as_slice() {
-            [] | [Value::Inherited] => variables.remove(name),
-            _ => variables.insert(name.into(), kept.into()),
-        };
+        let is_set = !matches!(kept.as_slice(), [] | [Value::Inherited]);
+        self.variables
+            .set(name, is_set.then(|| kept.into()), &self.fuel);
     }
 
     /// Lets `name` have `values` too.
@@ -229,25 +224,8 @@ impl State {
     }
 
     /// The names whose values differ in `other`.
-    pub fn differences(&self, other: &Self) -> Vec<Rc<str>> {
-        if Rc::ptr_eq(&self.variables, &other.variables) {
-            return Vec::new();
-        }
-        self.fuel
-            .spend(self.variables.len() + other.variables.len());
-        let mut names = Vec::new();
-        let mut theirs = other.variables.iter().peekable();
-        for (name, values) in self.variables.iter() {
-            while let Some((only_theirs, _)) = theirs.next_if(|(next, _)| *next < name) {
-                names.push(Rc::clone(only_theirs));
-            }
-            let twin = theirs.next_if(|(next, _)| *next == name);
-            if !twin.is_some_and(|(_, twin)| Rc::ptr_eq(twin, values) || twin == values) {
-                names.push(Rc::clone(name));
-            }
-        }
-        names.extend(theirs.map(|(name, _)| Rc::clone(name)));
-        names
+    pub fn differences(&self, other: &Self) -> BTreeSet<Rc<str>> {
+        self.variables.differences(&other.variables, &self.fuel)
     }
 
     /// The state where two ways meet.

@@ -61,6 +61,7 @@ impl Tokens {
             return only.take();
         }
         let program = parse_tokens(&tokens, &ParserOptions::default()).ok()?;
+        drop(tokens);
         self.sequence(program.complete_commands.iter().flat_map(|list| &list.0))
     }
 

@@ -300,7 +300,9 @@ impl Walker<'_> {
         walk: impl FnOnce(&mut Self, State) -> Flow,
     ) -> Flow {
         let mut inner = state.clone();
-        inner.set(TRAPS, Value::Inherited);
+        if inner.has(TRAPS) {
+            inner.set(TRAPS, Value::Inherited);
+        }
         self.process(state, inner, walk)
     }
 

@@ -133,6 +133,17 @@ impl Walker<'_> {
                     ),
                 }
             }
+            "scp" => {
+                let (_, mut sources) = Options::anywhere(args, "-c -F -i -J -l -o -P -S");
+                let target = sources.pop().unwrap_or_default();
+                // The target may be a file or a folder.
+                for (_, source) in sources.iter().filter_map(|source| source.split_once(':')) {
+                    targets.extend([
+                        format!("{target}/{}", path::base_name(source)),
+                        target.to_owned(),
+                    ]);
+                }
+            }
             "tee" | "sponge" => {
                 let (options, names) = Options::anywhere(args, "");
                 mode = if options.has("-a --append") {

@@ -167,7 +167,6 @@ impl Walker<'_> {
                 "-prune" => {
                     filter.is_pruned = rest.first().is_some_and(|next| next == "-o" || next == ")")
                 }
-
                 "-name" | "-iname" => {
                     let name = rest
                         .split_off_first()

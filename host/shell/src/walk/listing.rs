@@ -1,20 +1,15 @@
 //! Writes commands and gaps into the analysis, with their holes spelt out.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-
 use super::streams::Stdin;
 use super::{Call, Walker};
 use crate::holes::{DROPPED, has_holes, is_hole};
 use crate::limits::{Fuel, excerpt};
+use crate::table::hash;
 use crate::{Assignment, Command, CommandId, Gap, GapKind, Input, Redirect, Word, WordKind, path};
 
 /// Whether `program` does nothing with its words but print or compare them.
 pub(super) fn only_shows(program: &str) -> bool {
     matches!(program, "echo" | "printf" | "test" | "[" | ":")
-}
-
-fn hash(value: &impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 fn sorted(mut ids: Vec<CommandId>) -> Vec<CommandId> {

@@ -54,7 +54,6 @@ impl Expander<'_, '_> {
                         fd,
                         body.get().map(|body| self.text(body)).unwrap_or_default(),
                     );
-
                     continue;
                 }
             };

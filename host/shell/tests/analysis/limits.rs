@@ -137,7 +137,10 @@ fn a_long_text_is_followed_to_its_end() {
     let document = format!("cat > f <<E\n{}E\n", "some $HOME text\n".repeat(65_000));
     let words = format!("a {};", "word ".repeat(200_000));
     let options = format!("declare {}{};", "-x ".repeat(20_000), "a ".repeat(20_000));
-    for start in [lines, document, words, options] {
+    let names: String = (0..3000)
+        .map(|at| format!("if a; then v{at}=1; fi; f{at}() {{ mkdir -p d{at}; }}; f{at}\n"))
+        .collect();
+    for start in [lines, document, words, options, names] {
         let analysis = analyse(&format!("{start} rm x"));
         assert_eq!(analysis.gaps, []);
         assert_eq!(runs_of(&analysis, "rm").len(), 1);
@@ -148,4 +151,12 @@ fn a_long_text_is_followed_to_its_end() {
                 .all(|command| command.source.len() < 210)
         );
     }
+}
+
+#[test]
+fn each_of_many_variables_keeps_the_values_of_both_branches() {
+    let set = |value: &str| String::from_iter((0..300).map(|at| format!("v{at}={value}{at}; ")));
+    let uses: String = (0..300).map(|at| format!("rm $v{at}; ")).collect();
+    let text = format!("if a; then {} else {} fi; {uses}", set("x"), set("y"));
+    assert_eq!(runs_of(&analyse(&text), "rm").len(), 600);
 }
