@@ -1,6 +1,7 @@
 //! Keeps tokens and private keys in tool output from the model.
 
 mod placeholder;
+mod sweep;
 
 use tenter_sdk::{Call, Kind, Matcher, Output, OutputVerdict, Plugin};
 use tenter_secrets::Rule;
@@ -22,11 +23,14 @@ tenter_sdk::plugin!(
         )
 );
 
-fn redact(_: &Call, output: &Output) -> Option<OutputVerdict> {
+fn redact(call: &Call, output: &Output) -> Option<OutputVerdict> {
     let mut enabled = [None; Rule::ALL.len()];
-    let redacted = tenter_secrets::with_placeholders(&output.text(), &mut |rule| {
+    let mut is_enabled = |rule: Rule| {
         *enabled[rule as usize].get_or_insert_with(|| tenter_sdk::rule_enabled(rule.id()))
-    })?;
+    };
+    let hides_paths = || sweep::hides_paths(call);
+    let redacted =
+        tenter_secrets::with_placeholders(&output.text(), &mut is_enabled, &hides_paths)?;
     tenter_sdk::add_context(
         "Each [REDACTED:...] in this output stands for a secret, which is still in its place. \
          Edit around it, and never write the placeholder to a file.",

@@ -29,15 +29,27 @@ pub(crate) fn is_marker(text: &[u8], word: &Range<usize>) -> bool {
 pub(crate) fn block(text: &[u8], word: usize, floor: usize) -> Option<Found> {
     let start = (word - DASHES.len()).max(floor);
     let end = private_marker_end(text, word)?;
-    let span = match text[word] {
+    Some(key(match text[word] {
         b'B' => start..body_end(text, end)?,
         _ => body_start(&text[..start], floor)?..end,
-    };
-    Some(Found {
+    }))
+}
+
+/// The lines of a key from `start` on, with its last marker if that is there.
+pub(crate) fn body(text: &[u8], start: usize) -> Option<Found> {
+    Some(key(start..body_end(text, start)?))
+}
+
+fn key(span: Range<usize>) -> Found {
+    Found {
         span,
         rule: Rule::PrivateKey,
         label: LABEL,
-    })
+    }
+}
+
+pub(crate) fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
 }
 
 fn private_marker_end(text: &[u8], word: usize) -> Option<usize> {
@@ -122,7 +134,6 @@ impl Iterator for Pieces<'_> {
     type Item = (Piece, Range<usize>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
         loop {
             let start = self.at;
             let rest = self.text.get(start..)?;

@@ -1,6 +1,6 @@
 //! Finds tokens, keys and passwords in text, and puts placeholders in their place.
 //!
-//! It makes one pass with static tables, so it has no start-up cost and takes linear time.
+//! It makes three passes with static tables, so it has no start-up cost and takes linear time.
 
 mod assignments;
 mod command_lines;
@@ -9,6 +9,7 @@ mod keys;
 mod listings;
 mod scan;
 mod tokens;
+mod unmarked;
 mod urls;
 
 use std::borrow::Cow;
@@ -33,13 +34,19 @@ pub struct Redacted {
 }
 
 /// Hides from a model the secrets that the enabled rules find. `None` if there are none.
-pub fn with_placeholders(text: &str, enabled: &mut dyn FnMut(Rule) -> bool) -> Option<Redacted> {
+///
+/// `hides_paths` says whether the text may hold lines of any file, with no path to tell whose.
+pub fn with_placeholders(
+    text: &str,
+    enabled: &mut dyn FnMut(Rule) -> bool,
+    hides_paths: &dyn Fn() -> bool,
+) -> Option<Redacted> {
     let mut found = scan::secrets(text.as_bytes(), enabled);
-    let listed = listings::values(text);
-    if !listed.is_empty() && enabled(Rule::SecretFile) {
-        found.extend(listed);
-        scan::merge(&mut found);
-    }
+    let by_lines = unmarked::middles(text)
+        .into_iter()
+        .chain(listings::values(text, hides_paths));
+    found.extend(by_lines.filter(|secret| enabled(secret.rule)));
+    scan::merge(&mut found);
     let rule = found.first()?.rule;
     let placeholders = found
         .iter()
@@ -83,7 +90,7 @@ pub fn redact(text: &str) -> Cow<'_, str> {
 /// The end of a program's output, without its secrets, to quote to a model.
 pub fn excerpt(output: &str) -> String {
     // Cutting first could leave half a token, which would no longer be known as one.
-    let redacted = with_placeholders(output, &mut |_| true);
+    let redacted = with_placeholders(output, &mut |_| true, &|| false);
     let text = redacted
         .as_ref()
         .map_or(output, |redacted| &redacted.text)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{assignments, keys, tokens, urls};
+use crate::{assignments, keys, tokens, unmarked, urls};
 
 /// A way of finding secrets, which an operator can switch off.
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ pub enum Rule {
     UrlPassword,
     /// A value given to a name such as `API_KEY`.
     Assignment,
-    /// A line of a credential file, behind that file's path.
+    /// A line of a credential file, as a search or a diff prints it.
     SecretFile,
 }
 
@@ -47,7 +47,7 @@ impl Rule {
             Rule::PrivateKey => "A private key block, whole or in part",
             Rule::UrlPassword => "The password in a URL",
             Rule::Assignment => "A random-looking value given to a name such as API_KEY",
-            Rule::SecretFile => "A value that a search prints behind a credential file's path",
+            Rule::SecretFile => "A value that a search or a diff prints from a credential file",
         }
     }
 }
@@ -117,6 +117,9 @@ fn at_word(
         && let Some(token) = tokens::at(text, word.start)
     {
         return Some(token);
+    }
+    if let Some(key) = unmarked::opening(text, word.start) {
+        return Some(key);
     }
     if next == b':' && text[word.end..].starts_with(b"://") {
         return urls::password(text, word.end + 3);

@@ -94,7 +94,7 @@ fn any_text_is_scanned_whole_and_each_placeholder_is_known_again() {
     for _ in 0..50_000 {
         let text: String = (0..16).map(|_| pick()).collect();
         redact(&text);
-        if let Some(redacted) = with_placeholders(&text, &mut |_| true) {
+        if let Some(redacted) = with_placeholders(&text, &mut |_| true, &|| true) {
             assert!(placeholder_in(&redacted.text).is_some(), "{text:?}");
             with_secrets += 1;
         }

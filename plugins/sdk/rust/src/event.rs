@@ -128,6 +128,13 @@ impl Matcher {
         }
     }
 
+    /// Widens it to the tools of these names too, as in [`tools`](Self::tools).
+    #[must_use]
+    pub fn or_tools(mut self, names: impl IntoIterator<Item = &'static str>) -> Matcher {
+        self.tools.extend(names);
+        self
+    }
+
     /// Narrows it to the calls whose input holds `text`, or another text given here. For any other
     /// call the plugin is not even loaded. Quoting can hide a word, so match commands by analysis.
     #[must_use]

@@ -22,14 +22,17 @@ mod exports;
 pub mod glob;
 mod host;
 pub mod http;
+mod patch;
 mod plugin;
 pub mod programs;
+pub mod search;
 pub mod shell;
 pub mod state;
 mod verdict;
 
 pub use event::{Call, Kind, Matcher, Output, Path, Session, Stop, session};
 pub use host::{add_context, log, own_folders, rule_enabled, settings};
+pub use patch::Patch;
 pub use plugin::{Plugin, Tool};
 pub use serde;
 pub use serde_json::{self, Value, json};

@@ -1,7 +1,9 @@
 //! What a shell command would do, as the host has worked it out. See [`Call::shell`](crate::Call::shell).
 
+pub mod archive;
 pub mod args;
 pub mod changes;
+pub mod git;
 pub mod interpreter;
 pub mod lexer;
 pub mod script;
@@ -48,5 +50,13 @@ impl Command {
             }
         }
         Some(format!("/{}", parts.join("/")))
+    }
+}
+
+/// `path`, for a program that may have been told to work in `folder`.
+fn under(folder: Option<&str>, path: &str) -> String {
+    match folder {
+        Some(folder) if !path.starts_with('/') => [folder, "/", path].concat(),
+        _ => path.to_owned(),
     }
 }

@@ -1,6 +1,7 @@
 //! The files that a command changes, as far as its arguments tell.
 
 use super::args::Args;
+use super::git::Git;
 use super::{Command, RedirectMode, Word, WordKind};
 
 /// What happens to a path.
@@ -52,6 +53,11 @@ impl<'a> Transfer<'a> {
         })
     }
 
+    /// Whether it takes folders too, with all that is in them.
+    pub fn takes_folders(&self) -> bool {
+        self.whole_folders
+    }
+
     /// Where `source` may end up: in the target, and last, unless that is plainly a folder, at it.
     pub fn destinations(&self, source: &Word) -> impl Iterator<Item = String> {
         let name = source.text.trim_end_matches('/').rsplit(['/', ':']).next();
@@ -99,6 +105,29 @@ impl Command {
         changes.0
     }
 
+    /// Those of its [`changes`](Self::changes) in which other content takes the place of all that a
+    /// file held, as with `>` and `cp`, but not `>>` or `sed -i`.
+    pub fn overwrites(&self) -> Vec<Change<'_>> {
+        let mut changes = Changes::default();
+        for redirect in &self.redirects {
+            if redirect.mode == RedirectMode::Write && redirect.target.text != "/dev/null" {
+                changes.words(&[&redirect.target], Effect::Write);
+            }
+        }
+        let has = |options| Args::parse(self.args(), "").has(options);
+        let replaces = match self.program.as_str() {
+            "tee" | "sponge" => !has("-a --append"),
+            "cp" | "mv" => !has("-n --no-clobber"),
+            "ln" => has("-f --force"),
+            program => matches!(program, "install" | "dd" | "curl" | "wget" | "truncate"),
+        };
+        if replaces {
+            changes.by_program(self);
+        }
+        changes.0.retain(|change| change.effect != Effect::Remove);
+        changes.0
+    }
+
     /// What it copies, moves or links, if it is `cp`, `mv`, `ln`, `install`, `rsync` or `scp`.
     pub fn transfer(&self) -> Option<Transfer<'_>> {
         let valued = match self.program.as_str() {
@@ -137,6 +166,12 @@ impl<'a> Changes<'a> {
         let (program, words) = (command.program.as_str(), command.args());
         if let Some(transfer) = command.transfer() {
             return self.transfer(&transfer, program == "mv");
+        }
+        if let Some(packing) = command.packing().filter(|packing| packing.removes) {
+            for (path, word) in packing.members {
+                self.push(path, word, Effect::Remove);
+            }
+            return;
         }
         if let Some((_, valued, effect)) = ON_OPERANDS.iter().find(|row| row.0.contains(&program)) {
             return self.words(&Args::parse(words, valued).operands, *effect);
@@ -196,7 +231,7 @@ impl<'a> Changes<'a> {
                     self.push([&root.text, below].concat(), root, Effect::Remove);
                 }
             }
-            "git" => self.git(words),
+            "git" => command.git().iter().for_each(|git| self.git(git)),
             // Formatters and generators of every kind share these options.
             _ if words.iter().any(|word| word.text.starts_with("--")) => {
                 let args = Args::parse(words, OUTPUT_OPTIONS);
@@ -209,23 +244,24 @@ impl<'a> Changes<'a> {
         }
     }
 
-    fn git(&mut self, words: &'a [Word]) {
-        let (global, rest) = Args::leading(words, "-C -c --git-dir --work-tree");
-        let args = Args::parse(rest, "-s --source -b -B -e --exclude");
-        let effect = match args.operand(0) {
-            "rm" | "mv" | "clean" if !args.has("--cached -n --dry-run") => Effect::Remove,
-            "restore" if !args.has("-S --staged") || args.has("-W --worktree") => Effect::Replace,
+    fn git(&mut self, git: &Git<'a>) {
+        let args = || Args::parse(git.words, "-s --source -b -B -e --exclude");
+        let effect = match git.name {
+            "rm" | "mv" | "clean" if !args().has("--cached -n --dry-run") => Effect::Remove,
+            "restore" if !args().has("-S --staged") || args().has("-W --worktree") => {
+                Effect::Replace
+            }
             "checkout" => Effect::Replace,
             _ => return,
         };
-        let paths = &args.operands[1..];
+        let paths = args().operands;
         for (index, word) in paths.iter().enumerate() {
-            let path = match global.value("-C") {
-                Some(folder) if !word.text.starts_with('/') => [folder, "/", &word.text].concat(),
-                _ => word.text.clone(),
-            };
-            let is_target = args.operand(0) == "mv" && index + 1 == paths.len();
-            self.push(path, word, if is_target { Effect::Write } else { effect });
+            let is_target = git.name == "mv" && index + 1 == paths.len();
+            self.push(
+                git.path(&word.text),
+                word,
+                if is_target { Effect::Write } else { effect },
+            );
         }
     }
 
