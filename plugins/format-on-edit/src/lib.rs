@@ -50,18 +50,7 @@ fn format(call: &Call, output: &Output) -> Result<Vec<OutputVerdict>> {
 
 /// The project's files that a call has left in place. A link out of the project is not followed.
 fn edited_files(call: &Call, session: &Session) -> Vec<String> {
-    let patch = call
-        .argument("command")
-        .or_else(|| call.argument("input"))
-        .unwrap_or_default();
-    let lines: Vec<&str> = patch.lines().map(str::trim).collect();
-    let gone = lines.windows(2).filter_map(|pair| {
-        let moved = pair[0]
-            .strip_prefix("*** Update File:")
-            .filter(|_| pair[1].starts_with("*** Move to:"));
-        moved.or(pair[0].strip_prefix("*** Delete File:"))
-    });
-    let gone: Vec<&str> = gone.map(str::trim).collect();
+    let gone = call.patch().removed;
     let is_gone = |path: &str| {
         call.name == "Delete"
             || gone

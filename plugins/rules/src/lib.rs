@@ -6,6 +6,7 @@
 mod allowing;
 mod refusing;
 mod rule;
+mod sweeping;
 
 use std::collections::BTreeMap;
 
@@ -36,7 +37,7 @@ fn judge(call: &Call) -> Result<Vec<Verdict>> {
 
     let refusals = refusing
         .iter()
-        .filter_map(|(id, rule)| Some(rule.verdict(id, &refusing::part(rule, &scene)?)));
+        .filter_map(|(id, rule)| refusing::verdict(id, rule, &scene));
     let mut verdicts: Vec<Verdict> = refusals.collect();
     let unread = call.shell().unread();
     if let (Some(gap), [_, ..]) = (unread, refusing.as_slice()) {
@@ -50,7 +51,7 @@ fn judge(call: &Call) -> Result<Vec<Verdict>> {
     verdicts.extend(
         covering
             .iter()
-            .map(|(id, rule)| rule.verdict(id, &call.name)),
+            .map(|(id, rule)| rule.verdict(id, &format!("`{}`", call.name))),
     );
     Ok(verdicts)
 }

@@ -65,6 +65,16 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// A rule's pattern as an absolute one. A bare name is put in the project's root.
+    pub(crate) fn absolute(&self, pattern: &str) -> String {
+        let Session { home, project, .. } = &self.session;
+        match pattern.strip_prefix("~/") {
+            Some(rest) => format!("{home}/{rest}"),
+            None if pattern.starts_with('/') => pattern.to_owned(),
+            None => format!("{project}/{}", pattern.trim_start_matches("./")),
+        }
+    }
+
     /// A path, and where it leads.
     pub(crate) fn both<'p>(&'p self, path: &'p str) -> [&'p str; 2] {
         [path, self.resolved.get(path).map_or(path, String::as_str)]
@@ -118,8 +128,8 @@ impl Rule {
             .any(|pattern| is_given(pattern, command.args()) && !is_taken_back(pattern))
     }
 
-    /// Its verdict on `part` of a call.
-    pub(crate) fn verdict(&self, id: &str, part: &str) -> Verdict {
+    /// Its verdict, in a sentence about `subject`.
+    pub(crate) fn verdict(&self, id: &str, subject: &str) -> Verdict {
         let (give, fallback): (fn(String, String) -> Verdict, _) = match self.verdict {
             Level::Allow => (Verdict::allow, "It needs no approval."),
             Level::Ask => (Verdict::ask, "It needs a person's approval."),
@@ -128,7 +138,7 @@ impl Rule {
         let why = self.reason.as_deref().unwrap_or(fallback);
         give(
             id.to_owned(),
-            format!("`{part}` falls under the rule {id}. {why}"),
+            format!("{subject} falls under the rule {id}. {why}"),
         )
     }
 }

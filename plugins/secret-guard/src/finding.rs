@@ -13,11 +13,13 @@ pub(crate) enum Rule {
     UnknownUse,
     Print,
     Variable,
+    Overwrite,
+    Delete,
     Unreadable,
 }
 
 impl Rule {
-    pub(crate) const ALL: [Rule; 8] = [
+    pub(crate) const ALL: [Rule; 10] = [
         Rule::Read,
         Rule::Search,
         Rule::Send,
@@ -25,6 +27,8 @@ impl Rule {
         Rule::UnknownUse,
         Rule::Print,
         Rule::Variable,
+        Rule::Overwrite,
+        Rule::Delete,
         Rule::Unreadable,
     ];
 
@@ -37,6 +41,8 @@ impl Rule {
             Rule::UnknownUse => "unknown-use",
             Rule::Print => "print",
             Rule::Variable => "variable",
+            Rule::Overwrite => "overwrite",
+            Rule::Delete => "delete",
             Rule::Unreadable => "unreadable",
         }
     }
@@ -51,6 +57,8 @@ impl Rule {
                 "Handing a credential file from outside the project to an unknown program"
             }
             Rule::Unreadable => "A command that cannot be analysed, and names a credential file",
+            Rule::Overwrite => "Replacing the whole of a credential file",
+            Rule::Delete => "Deleting a credential file",
             Rule::Print => "A tool that prints a stored credential",
             Rule::Variable => "Printing a variable that is named as a secret",
         }
@@ -121,6 +129,15 @@ fn verdict(rule: Rule, part: &str, origin: &Origin) -> Verdict {
             "make an unguarded copy of",
             "Leave it out, or use it where it is.",
         ),
+        Rule::Overwrite => (
+            "replace all of",
+            "If it exists, what you have not seen is lost. Append with `>>`, change one line with \
+             `sed -i`, or write a template.",
+        ),
+        Rule::Delete => (
+            "delete",
+            "Version control seldom has a copy. Give it the ending `.bak` instead.",
+        ),
         Rule::Unreadable => ("be run unchecked, and names", "Write it more simply."),
         Rule::UnknownUse => (
             "hand a program",
@@ -135,8 +152,12 @@ fn verdict(rule: Rule, part: &str, origin: &Origin) -> Verdict {
     let reason = format!("`{part}` would {does} {secret}. {instead}");
     match rule {
         Rule::Read | Rule::Search | Rule::Send => Verdict::deny(rule.id(), reason),
-        Rule::Copy | Rule::Unreadable | Rule::UnknownUse | Rule::Print | Rule::Variable => {
-            Verdict::ask(rule.id(), reason)
-        }
+        Rule::Copy
+        | Rule::Overwrite
+        | Rule::Delete
+        | Rule::Unreadable
+        | Rule::UnknownUse
+        | Rule::Print
+        | Rule::Variable => Verdict::ask(rule.id(), reason),
     }
 }

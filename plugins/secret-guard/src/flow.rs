@@ -7,7 +7,7 @@ use tenter_sdk::shell::{Analysis, Command, Input, Output, RedirectMode, Word, Wo
 
 use crate::finding::{Findings, Origin, Rule};
 use crate::naming::{Namer, Reach};
-use crate::{git, printers, readers, scripts, strangers, transfers};
+use crate::{git, overwriting, printers, readers, scripts, strangers, transfers};
 
 /// Programs whose output is the names among their arguments.
 #[rustfmt::skip]
@@ -30,11 +30,13 @@ struct Traits {
 }
 
 struct Flow<'a> {
+    analysis: &'a Analysis,
     namer: &'a Namer<'a>,
     findings: &'a mut Findings,
     traits: Vec<Traits>,
     /// The file whose secrets are in the environment by now.
     loaded: Option<Origin>,
+    overwrites: overwriting::Watch,
 }
 
 /// Judges each command of an analysis.
@@ -50,10 +52,12 @@ pub(crate) fn follow(analysis: &Analysis, namer: &Namer, findings: &mut Findings
         }
     }
     let mut flow = Flow {
+        analysis,
         namer,
         findings,
         traits,
         loaded: None,
+        overwrites: overwriting::Watch::default(),
     };
     for (index, command) in analysis.commands.iter().enumerate() {
         if feeds_a_word[index] && NAMERS.contains(&command.program.as_str()) {
@@ -78,10 +82,18 @@ impl Flow<'_> {
             if let Some(origin) = sent.filter(|origin| origin.file.is_some()) {
                 self.findings.add(Rule::Send, &command.source, &origin);
             }
+            if let Input::Pipe(writers) = &command.stdin
+                && writers
+                    .iter()
+                    .any(|index| lists_environment(self.analysis.command(*index)))
+            {
+                let origin = Origin::new("every variable", None, Rule::Variable);
+                self.findings.add(Rule::Send, &command.source, &origin);
+            }
         }
         transfers::judge(command, self.namer, self.findings);
         git::judge_staging(command, self.namer, self.findings);
-        scripts::judge_started(command, self.namer, self.findings);
+        scripts::judge_effects(command, self.namer, self.findings);
 
         if !runs_others && let Some(origin) = strangers::handed(command, self.namer) {
             self.findings
@@ -98,8 +110,10 @@ impl Flow<'_> {
                     .clone()
                     .filter(|_| !runs_others && lists_environment(command))
             })
-            .or_else(|| self.in_arguments(command).filter(|_| !runs_others))
-            .filter(|origin| !readers::hides_content(command, origin))?;
+            .or_else(|| self.in_arguments(command).filter(|_| !runs_others));
+        self.overwrites
+            .judge(command, origin.as_ref(), self.namer, self.findings);
+        let origin = origin.filter(|origin| !readers::hides_content(command, origin))?;
         self.deliver(command, origin)
     }
 
@@ -150,7 +164,7 @@ impl Flow<'_> {
     /// The secret that a substitution puts among the arguments of a command which may show them.
     fn in_arguments(&self, command: &Command) -> Option<Origin> {
         let program = command.program.as_str();
-        let shows_all = matches!(program, "echo" | "printf") || readers::is_reader(program);
+        let shows_all = || matches!(program, "echo" | "printf") || readers::is_reader(command);
         if LOADERS.contains(&program) || transfers::is_sender(command) {
             return None;
         }
@@ -158,7 +172,7 @@ impl Flow<'_> {
             let origin = self.carried(&pair[1])?;
             let is_option_value =
                 pair[0].text.starts_with('-') || !pair[1].text.starts_with(['$', '`']);
-            (shows_all || origin.file.is_some() && !is_option_value && !origin.is_env_file())
+            (shows_all() || origin.file.is_some() && !is_option_value && !origin.is_env_file())
                 .then_some(origin)
         })
     }

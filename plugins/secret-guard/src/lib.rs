@@ -12,7 +12,7 @@ mod strangers;
 mod tools;
 mod transfers;
 
-use tenter_sdk::{Call, Kind, Plugin, Verdict};
+use tenter_sdk::{Call, Kind, Matcher, Plugin, Verdict};
 use tenter_sensitive_paths::secret_file;
 
 use crate::finding::{Findings, Origin, Rule};
@@ -22,23 +22,15 @@ tenter_sdk::plugin!(
     Plugin::new("secret-guard")
         .description(env!("CARGO_PKG_DESCRIPTION"))
         .rules(|| Rule::ALL.map(|rule| (rule.id(), rule.description())))
-        .rule(
-            overwriting::RULE,
-            "Replacing the whole of a credential file"
-        )
         .pre_tool_use(
-            [
-                Kind::Shell,
-                Kind::Read,
-                Kind::Write,
-                Kind::Search,
-                Kind::Fetch,
-                Kind::Mcp,
-                Kind::Other
-            ],
+            Matcher::from(KINDS).or_tools(overwriting::WHOLE_WRITERS),
             judge
         )
 );
+
+/// No other kind of call shows or sends a file.
+#[rustfmt::skip]
+const KINDS: [Kind; 6] = [Kind::Shell, Kind::Read, Kind::Search, Kind::Fetch, Kind::Mcp, Kind::Other];
 
 fn judge(call: &Call) -> Vec<Verdict> {
     let namer = Namer::new(call);
@@ -48,7 +40,7 @@ fn judge(call: &Call) -> Vec<Verdict> {
             flow::follow(call.shell(), &namer, &mut findings);
             judge_unread(call, &mut findings);
         }
-        Kind::Write => return Vec::from_iter(overwriting::judge(call)),
+        Kind::Write => overwriting::judge_tool(call, &mut findings),
         _ => tools::judge(call, &namer, &mut findings),
     }
     findings.into_verdicts()

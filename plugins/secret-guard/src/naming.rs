@@ -133,6 +133,15 @@ impl<'a> Namer<'a> {
         is_within(path, project) && !is_within(home, project)
     }
 
+    /// Whether it is in a temp folder, which other users share and nobody keeps anything in.
+    pub(crate) fn is_temporary(&self, path: &str) -> bool {
+        let Session { temp, home, .. } = self.session();
+        let folders = ["/tmp", "/var/tmp", "/dev/shm", temp];
+        folders.iter().any(|temp| is_within(path, temp))
+            && !self.is_in_project(path)
+            && !is_within(path, home)
+    }
+
     fn link(&self, named: &str) -> Option<&Path> {
         let links = self.links.get_or_init(|| {
             let mut links = self.call.paths();
@@ -143,7 +152,7 @@ impl<'a> Namer<'a> {
     }
 }
 
-pub(crate) fn is_within(path: &str, folder: &str) -> bool {
+fn is_within(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder)
         .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '\\']))
 }

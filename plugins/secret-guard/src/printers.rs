@@ -61,6 +61,8 @@ const PRINTERS: &[(&str, &[&str])] = &[
     ("secret-tool", &["lookup|search"]),
     ("security", &["find-* -w|-g|-gw|-wa|-ws|-ga|-gs", "dump-keychain", "export"]),
     ("sops", &["-d|--decrypt|decrypt !-i|--in-place|--output*"]),
+    ("terraform", &["state pull"]),
+    ("tofu", &["state pull"]),
     ("vault", VAULT),
     ("bao", VAULT),
     ("wg", &["showconf", "show private-key|dump"]),
@@ -94,12 +96,39 @@ pub(crate) fn printed(command: &Command) -> Option<Origin> {
             .filter(|word| word.kind == WordKind::Unknown && word.fed_by.is_empty())
             .flat_map(|word| word.text.split('$').skip(1))
             .find_map(|reference| variable(shown_variable(reference)?)),
+        _ if let Some(script) = command.script() => {
+            printed_variables(script.code).find_map(variable)
+        }
         program => {
             let (_, ways) = PRINTERS.iter().find(|row| row.0 == program)?;
             let prints = ways.iter().any(|way| fits(command, way)) && !fits(command, "--help|help");
             prints.then(|| Origin::new(&command.source, None, Rule::Print))
         }
     }
+}
+
+/// The environment variables that a script prints whole.
+fn printed_variables(code: &str) -> impl Iterator<Item = &str> {
+    let reads = [
+        "os.environ[",
+        "os.environ.get(",
+        "os.getenv(",
+        "process.env.",
+    ];
+    let printed = ["print(", "console.log("]
+        .into_iter()
+        .flat_map(move |print| code.split(print).skip(1));
+    // `node -p` prints its code's value.
+    printed.chain([code]).filter_map(move |value| {
+        let name = reads
+            .iter()
+            .find_map(|read| value.strip_prefix(read))?
+            .trim_start_matches(['"', '\'']);
+        let after = name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let end = after.trim_start_matches(['"', '\'', ']', ')']);
+        (end.is_empty() || end.starts_with([';', '\n']))
+            .then_some(&name[..name.len() - after.len()])
+    })
 }
 
 fn is_secret_variable(name: &str) -> bool {

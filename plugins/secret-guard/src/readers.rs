@@ -1,5 +1,6 @@
 //! Programs that print the content of files.
 
+use tenter_sdk::search::{Search, Shows};
 use tenter_sdk::shell::args::Args;
 use tenter_sdk::shell::{Command, Word};
 
@@ -26,28 +27,14 @@ const FILTERS: &[&str] = &[
     "perl", "ruby",
 ];
 
-/// Programs whose first operand is a pattern, and programs whose first is a script.
-#[rustfmt::skip]
-const SEARCHERS: &[&str] = &["grep", "egrep", "fgrep", "ggrep", "zgrep", "ugrep", "pcregrep", "rg", "ag", "ack"];
+/// Programs whose first operand is a script.
 const EDITORS: &[&str] = &[
     "sed", "gsed", "awk", "gawk", "mawk", "nawk", "jq", "gojq", "jaq", "yq", "tomlq",
 ];
 
-const SEARCH_OPTIONS: &str = "-e --regexp -f --file -A -B -C -m -g --glob --iglob -t --type --include \
-    --exclude --exclude-dir --exclude-from --ignore --ignore-dir --ignore-file --max-count --context \
-    --after-context --before-context --max-depth";
-
-/// Options that take a value in ripgrep, and none or another kind in grep.
-const RIPGREP_OPTIONS: &str = "-r --replace -T --type-not -M --max-columns -j -E --sort --color";
-
-/// The options with which a search shows no text of what it finds.
-pub(crate) const QUIET_SEARCH: &str =
-    "-q --quiet -l --files-with-matches --files-without-match -c --count --files --name-only";
-
-pub(crate) fn is_reader(program: &str) -> bool {
-    [VIEWERS, SEARCHERS, EDITORS]
-        .iter()
-        .any(|list| list.contains(&program))
+pub(crate) fn is_reader(command: &Command) -> bool {
+    let program = command.program.as_str();
+    VIEWERS.contains(&program) || EDITORS.contains(&program) || command.search().is_some()
 }
 
 /// Whether what comes in on standard input goes out again, in some form.
@@ -57,7 +44,7 @@ pub(crate) fn passes_input_on(command: &Command) -> bool {
     match program {
         "openssl" => openssl_shows(&Args::parse_whole(command.args(), "")),
         _ => {
-            is_reader(program)
+            is_reader(command)
                 || FILTERS.contains(&program)
                 || has("json.tool")
                 || command.script().is_some()
@@ -94,25 +81,14 @@ pub(crate) fn shown(
         );
         return among(&args.operands, reach);
     }
-    if SEARCHERS.contains(&program) {
-        let args = search_arguments(command);
-        let files = args
-            .operands
-            .get(usize::from(!args.has("-e --regexp -f --file"))..)?;
-        let filters = args
-            .named("-g --glob --iglob --include")
-            .filter_map(|flag| flag.value);
-        let origin = among(files, Reach::Tree)
+    if let Some(Search { args, filters, .. }) = command.search() {
+        let origin = among(&args.operands, Reach::Tree)
             .or_else(|| named(args.value("-f --file")?))
+            .or_else(|| filters.iter().find_map(|filter| filtered(filter, namer)))
             .or_else(|| {
-                filters
-                    .into_iter()
-                    .find_map(|filter| filtered(filter, namer))
-            })
-            .or_else(|| {
-                namer
-                    .text(command, ".", false, Reach::Tree)
-                    .filter(|_| files.is_empty())
+                args.operands
+                    .is_empty()
+                    .then(|| namer.text(command, ".", false, Reach::Tree))?
             })?;
         return Some(Origin {
             rule: Rule::Search,
@@ -161,25 +137,17 @@ pub(crate) fn shown(
     }
 }
 
-fn search_arguments(command: &Command) -> Args<'_> {
-    let more = if command.program == "rg" {
-        RIPGREP_OPTIONS
-    } else {
-        ""
-    };
-    Args::parse(command.args(), &[SEARCH_OPTIONS, " ", more].concat())
-}
-
 /// The secret that a search tool's filter of file names picks out.
 pub(crate) fn filtered(filter: &str, namer: &Namer) -> Option<Origin> {
+    if filter.starts_with('!') {
+        return None;
+    }
     // `*.{pem,key}`: each choice is a pattern of its own.
     let (before, rest) = filter.split_once('{').unwrap_or(("", filter));
     let (choices, after) = rest.split_once('}').unwrap_or((rest, ""));
-    let file = choices.split([',', ' ']).take(64).find_map(|choice| {
+    let file = choices.split(',').take(64).find_map(|choice| {
         let pattern = [&namer.session().cwd, "/", before, choice, after].concat();
-        namer
-            .pattern(&pattern, Reach::File)
-            .filter(|_| !filter.starts_with('!') && !choice.starts_with('!'))
+        namer.pattern(&pattern, Reach::File)
     })?;
     Some(Origin::new(filter, Some(file), Rule::Search))
 }
@@ -229,18 +197,20 @@ fn openssl_shows(args: &Args) -> bool {
 /// Whether a command tells something about a secret, but not the secret: a count, or only names.
 pub(crate) fn hides_content(command: &Command, origin: &Origin) -> bool {
     let (program, words) = (command.program.as_str(), command.args());
-    if SEARCHERS.contains(&program) {
-        let args = search_arguments(command);
-        let pattern = args.value("-e --regexp").unwrap_or(args.operand(0));
+    if let Some(Search {
+        args,
+        pattern,
+        shows,
+        ..
+    }) = command.search()
+    {
         let stops_at_the_sign = !pattern
             .trim_end_matches('=')
             .replace("[^=]", "")
             .contains(['=', '.']);
         let takes_names =
             args.has("-o --only-matching") && pattern.starts_with('^') && stops_at_the_sign;
-        return args.has(QUIET_SEARCH)
-            || program != "rg" && args.has("-L")
-            || takes_names && origin.is_env_file();
+        return shows == Shows::NoText || takes_names && origin.is_env_file();
     }
     let has = |fits: &dyn Fn(&str) -> bool| words.iter().any(|word| fits(&word.text));
     match program {
@@ -252,8 +222,16 @@ pub(crate) fn hides_content(command: &Command, origin: &Origin) -> bool {
             args.value("-d --delimiter") == Some("=") && args.value("-f --fields") == Some("1")
         }
         "sed" | "gsed" => has(&|word| {
-            word.strip_prefix("s/=.*")
-                .is_some_and(|rest| !rest.contains(['&', '\\', ';']))
+            let rest = word.strip_prefix('s').and_then(|rest| rest.get(1..));
+            let rest = rest.and_then(|rest| {
+                ["=.*", "=.+", "=..*"]
+                    .iter()
+                    .find_map(|all| rest.strip_prefix(all))
+            });
+            rest.is_some_and(|rest| {
+                rest.starts_with(['$', char::from(word.as_bytes()[1])])
+                    && !rest.contains(['&', '\\', ';'])
+            })
         }),
         "awk" | "gawk" => {
             let args = Args::parse(words, "-F -v");

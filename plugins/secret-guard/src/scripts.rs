@@ -4,9 +4,9 @@ use tenter_sdk::shell::args::Args;
 use tenter_sdk::shell::script::FunctionCall;
 use tenter_sdk::shell::{Command, analyse_text};
 
-use crate::finding::{Findings, Origin};
-use crate::flow;
+use crate::finding::{Findings, Origin, Rule};
 use crate::naming::{Namer, Reach};
+use crate::{flow, overwriting};
 
 /// Functions that give a file's content, or a copy of it. Those that only load one, such as
 /// `load_dotenv`, are not here.
@@ -17,6 +17,10 @@ const READING: &[&str] = &[
     "file_get_contents", "parse_ini_file", "slurp", "read_file", "lines", "load_file", "dotenv_values", "require",
     "copy", "copy2", "copyfile", "copyFile", "copyFileSync",
 ];
+
+/// Functions that replace a file's content.
+#[rustfmt::skip]
+const WRITING: &[&str] = &["write_text", "write_bytes", "writeFile", "writeFileSync", "writeTextFile", "writeTextFileSync"];
 
 /// The secret that an interpreter's code reads.
 pub(crate) fn shown(command: &Command, namer: &Namer) -> Option<Origin> {
@@ -36,8 +40,8 @@ pub(crate) fn shown(command: &Command, namer: &Namer) -> Option<Origin> {
         })
 }
 
-/// Judges the commands that an interpreter's code starts.
-pub(crate) fn judge_started(command: &Command, namer: &Namer, findings: &mut Findings) {
+/// Judges the commands that an interpreter's code starts, and the files that it writes afresh.
+pub(crate) fn judge_effects(command: &Command, namer: &Namer, findings: &mut Findings) {
     if command.program.ends_with("awk") {
         let started = command
             .args()
@@ -48,10 +52,25 @@ pub(crate) fn judge_started(command: &Command, namer: &Namer, findings: &mut Fin
         }
     }
     for call in command.script().iter().flat_map(|script| script.calls()) {
+        if let Some(origin) = overwritten_by(&call, command, namer) {
+            findings.add(Rule::Overwrite, &command.source, &origin);
+        }
         if let Some(analysis) = call.started(&command.cwd.text) {
             flow::follow(&analysis, namer, findings);
         }
     }
+}
+
+fn overwritten_by(call: &FunctionCall, command: &Command, namer: &Namer) -> Option<Origin> {
+    let truncates = || {
+        call.strings
+            .iter()
+            .any(|mode| matches!(*mode, "w" | "wb" | "wt" | "w+"))
+    };
+    if !(WRITING.contains(&call.name) || call.opens_to_write() && truncates()) {
+        return None;
+    }
+    overwriting::kept_secret(command, &command.path_from(call.subject())?, namer)
 }
 
 fn read_by(call: &FunctionCall, command: &Command, namer: &Namer) -> Option<Origin> {

@@ -30,7 +30,7 @@ pub(crate) fn handed(command: &Command, namer: &Namer) -> Option<Origin> {
         .peekable();
     operands.peek()?;
     if KNOWN.contains(&program)
-        || readers::is_reader(program)
+        || readers::is_reader(command)
         || transfers::is_sender(command)
         || command.transfer().is_some()
     {

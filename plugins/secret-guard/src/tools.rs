@@ -39,17 +39,15 @@ fn named(path: &str, namer: &Namer) -> Option<Origin> {
 }
 
 fn searched(call: &Call, namer: &Namer) -> Option<Origin> {
-    // The other search tools show only names.
-    if !call.name.to_ascii_lowercase().contains("grep") {
-        return None;
-    }
+    let filters = call.search_filters()?;
     let origin = call
         .paths()
         .iter()
         .find_map(|path| touched(path, namer))
         .or_else(|| {
-            let mut keys = ["glob", "include", "include_pattern"].into_iter();
-            keys.find_map(|key| readers::filtered(&call.argument(key)?, namer))
+            filters
+                .iter()
+                .find_map(|filter| readers::filtered(filter, namer))
         })?;
     Some(Origin {
         rule: Rule::Search,

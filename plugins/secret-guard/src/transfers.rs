@@ -2,10 +2,10 @@
 
 use tenter_sdk::shell::args::Args;
 use tenter_sdk::shell::changes::Transfer;
-use tenter_sdk::shell::{Command, Word};
+use tenter_sdk::shell::{Command, Word, WordKind};
 
 use crate::finding::{Findings, Origin, Rule};
-use crate::naming::{Namer, Reach, is_within};
+use crate::naming::{Namer, Reach};
 
 /// Programs that send their input off the machine, or to where other programs can take it.
 #[rustfmt::skip]
@@ -78,14 +78,9 @@ pub(crate) fn judge(command: &Command, namer: &Namer, findings: &mut Findings) {
 
 /// Whether a secret that is put at `target` is still known as one, and is no easier to come by.
 pub(crate) fn stays_guarded(command: &Command, target: &str, namer: &Namer) -> bool {
-    let Some(path) = command.path_of(target) else {
-        return false;
-    };
-    let temp = ["/tmp", "/var/tmp", "/dev/shm", &namer.session().temp];
-    let is_shared = temp.iter().any(|temp| is_within(&path, temp))
-        && !namer.is_in_project(&path)
-        && !is_within(&path, &namer.session().home);
-    !is_shared && namer.path(&path, Reach::Tree).is_some()
+    command
+        .path_of(target)
+        .is_some_and(|path| namer.path(&path, Reach::Tree).is_some() && !namer.is_temporary(&path))
 }
 
 /// The secret that a command packs onto its standard output.
@@ -123,7 +118,7 @@ fn copied(command: &Command, transfer: &Transfer, source: &Word, namer: &Namer) 
         Some((_, path)) if is_remote(&source.text) => {
             namer.text(command, path, path.contains('*'), Reach::Tree)
         }
-        _ => whole(command, source, namer),
+        _ => whole(command, &source.text, source, namer),
     }?;
     if is_remote(transfer.target) {
         return Some(origin);
@@ -151,79 +146,28 @@ fn copied(command: &Command, transfer: &Transfer, source: &Word, namer: &Namer) 
     (!is_safe).then_some(origin)
 }
 
-/// The secret in a file or a whole folder. The home folder holds them all.
-fn whole(command: &Command, word: &Word, namer: &Namer) -> Option<Origin> {
-    namer.word(command, word, Reach::Tree).or_else(|| {
-        let home = &namer.session().home;
-        let keys = || namer.text(command, &format!("{home}/.ssh"), false, Reach::Tree);
-        (command.path_of(&word.text)? == *home).then(keys)?
-    })
+/// The secret in the file or the whole folder at `text`, which comes from `word`. The home folder
+/// holds them all.
+fn whole(command: &Command, text: &str, word: &Word, namer: &Namer) -> Option<Origin> {
+    namer
+        .text(command, text, word.kind == WordKind::Glob, Reach::Tree)
+        .or_else(|| {
+            let home = &namer.session().home;
+            let keys = || namer.text(command, &format!("{home}/.ssh"), false, Reach::Tree);
+            (command.path_of(text)? == *home).then(keys)?
+        })
 }
 
-/// The secret that a command packs, and whether the archive goes to its standard output.
+/// The secret that a command packs or cuts up, and whether that goes to its standard output.
 fn archived(command: &Command, namer: &Namer) -> Option<(Origin, bool)> {
-    let words = command.args();
-    let among = |files: &[&Word]| files.iter().find_map(|file| whole(command, file, namer));
-    match command.program.as_str() {
-        "tar" | "bsdtar" | "gtar" => {
-            let args = Args::parse(
-                words,
-                "-f --file -C --directory --exclude -X --exclude-from",
-            );
-            let letters = words.first().map_or("", |word| &word.text);
-            let is_old_style = !letters.starts_with('-');
-            let has = |letter, option| is_old_style && letters.contains(letter) || args.has(option);
-            if !(has('c', "-c --create")
-                || has('r', "-r --append")
-                || has('u', "-u")
-                || has('O', "-O --to-stdout"))
-            {
-                return None;
-            }
-            let has_file = is_old_style && letters.contains('f');
-            let archive = if has_file {
-                args.operand(1)
-            } else {
-                args.value("-f --file").unwrap_or("-")
-            };
-            let members = args
-                .operands
-                .get(usize::from(is_old_style) + usize::from(has_file)..)?;
-            let origin = match args.value("-C --directory") {
-                Some(folder) => members.iter().find_map(|member| {
-                    let path = Word {
-                        text: format!("{folder}/{}", member.text),
-                        ..(*member).clone()
-                    };
-                    whole(
-                        command,
-                        if member.text.starts_with('/') {
-                            member
-                        } else {
-                            &path
-                        },
-                        namer,
-                    )
-                }),
-                None => among(members),
-            };
-            Some((origin?, archive == "-" || has('O', "-O --to-stdout")))
-        }
-        "zip" | "7z" | "7za" | "7zz" | "rar" => {
-            // All that follows `-x` is left out.
-            let kept = words
-                .split(|word| word.text.starts_with("-x") || word.text == "--exclude")
-                .next()?;
-            let args = Args::parse(kept, "");
-            let has_verb = command.program != "zip";
-            let packs = !args.has("-d") && (!has_verb || matches!(args.operand(0), "a" | "u"));
-            let origin =
-                among(args.operands.get(1 + usize::from(has_verb)..)?).filter(|_| packs)?;
-            Some((origin, args.operand(0) == "-"))
-        }
-        "split" | "csplit" => Some((among(&Args::parse(words, "").operands)?, false)),
-        _ => None,
+    if matches!(command.program.as_str(), "split" | "csplit") {
+        let files = Args::parse(command.args(), "").operands;
+        return Some((namer.any(command, &files, Reach::File)?, false));
     }
+    let packing = command.packing()?;
+    let mut members = packing.members.iter();
+    let origin = members.find_map(|(path, word)| whole(command, path, word, namer))?;
+    Some((origin, packing.to_output))
 }
 
 /// The secret file that a command sends as a request's body or as an attachment.

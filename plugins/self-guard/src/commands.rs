@@ -53,6 +53,12 @@ pub(crate) fn rule_for(command: &Command) -> Option<Rule> {
     {
         return Some(Rule::Binary);
     }
+    // An agent lets a call through when `tenter serve` does not answer.
+    if matches!(program, "pkill" | "killall")
+        && words.iter().any(|word| word.text.starts_with("tenter"))
+    {
+        return Some(Rule::Loosen);
+    }
     if starts_without_hooks(program, command) {
         return Some(Rule::HooksOff);
     }

@@ -65,9 +65,9 @@ fn judge_tool(call: &Call, places: &Places, findings: &mut Findings) {
     let verb = CHANGING_VERBS.iter().find(|(verb, _)| name.contains(verb));
     let effect = verb.map(|(_, effect)| *effect);
     if let Some(effect) = effect.or((call.kind == Kind::Write).then_some(Effect::Write)) {
-        for path in call.paths() {
-            if let Some(rule) = places.rule_for(&path.named, false, effect) {
-                findings.add(rule, &call.name, &path.named);
+        for path in places.touched().keys() {
+            if let Some(rule) = places.rule_for(path, false, effect) {
+                findings.add(rule, &call.name, path);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The paths that the guards depend on.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use tenter_sdk::Call;
 use tenter_sdk::glob::{self, Position};
@@ -18,7 +18,7 @@ pub(crate) struct Places<'a> {
     call: &'a Call,
     own: OnceCell<Vec<String>>,
     settings: OnceCell<Vec<String>>,
-    links: OnceCell<HashMap<String, String>>,
+    links: OnceCell<BTreeMap<String, String>>,
 }
 
 impl<'a> Places<'a> {
@@ -37,11 +37,22 @@ impl<'a> Places<'a> {
             return None;
         }
         self.rule_as_named(path, is_glob, effect).or_else(|| {
-            let links = self.links.get_or_init(|| {
-                let paths = self.call.paths().into_iter();
-                paths.map(|path| (path.named, path.resolved)).collect()
-            });
-            self.rule_as_named(links.get(path)?, is_glob, effect)
+            let resolved = self
+                .touched()
+                .get(path)
+                .filter(|resolved| *resolved != path)?;
+            self.rule_as_named(resolved, is_glob, effect)
+        })
+    }
+
+    /// The call's paths as it names them, each with where it really leads.
+    pub(crate) fn touched(&self) -> &BTreeMap<String, String> {
+        self.links.get_or_init(|| {
+            let mut touched = BTreeMap::new();
+            for path in self.call.paths() {
+                touched.insert(path.named, path.resolved);
+            }
+            touched
         })
     }
 
@@ -104,5 +115,8 @@ fn fold(path: &str) -> String {
 
 fn is_binary(path: &str) -> bool {
     let path = path.strip_suffix(".exe").unwrap_or(path);
-    path.ends_with("/bin/tenter") || path.ends_with("/bin/tenter-hook")
+    let (folder, name) = path.rsplit_once('/').unwrap_or_default();
+    // `$(which tenter)` is `$PATH/tenter`.
+    matches!(name, "tenter" | "tenter-hook")
+        && (folder.ends_with("/bin") || folder.ends_with("$path"))
 }

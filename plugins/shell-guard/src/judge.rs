@@ -86,7 +86,8 @@ impl<'a> Scope<'a> {
             GapKind::UnknownCode => {
                 let runner = gap.parent.map(|parent| self.analysis.command(parent));
                 let source = runner.map_or(&gap.source, |runner| &runner.source);
-                if let Some((rule, origin)) = self.origins.of(&gap.fed_by) {
+                let place = runner.map_or(&Place::Local, |runner| &runner.place);
+                if let Some((rule, origin)) = self.origins.of(&gap.fed_by, place) {
                     self.report(rule, source, &["from ", origin].concat());
                 }
             }

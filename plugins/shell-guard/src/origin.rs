@@ -2,13 +2,13 @@
 
 use std::cell::OnceCell;
 
-use tenter_sdk::shell::{Analysis, Command, Input};
+use tenter_sdk::shell::{Analysis, Command, Input, Place};
 
 use crate::rules::Rule;
 use crate::wildcard::listed;
 
 const DOWNLOADERS: &str = "curl wget wget2 fetch http https xh xhs curlie aria2c axel lynx w3m \
-    links elinks lwp-request lwp-download GET ftp tftp nc ncat netcat socat telnet";
+    links elinks lwp-request lwp-download GET ftp tftp scp nc ncat netcat socat telnet";
 
 /// Programs that download or decode when one of these words is among their arguments.
 const BY_ARGUMENT: &[(&str, &str, Rule)] = &[
@@ -53,15 +53,28 @@ impl<'a> Origins<'a> {
         }
     }
 
-    /// The rule that running these commands' output would break, and the text of its origin.
-    pub fn of(&self, feeders: &[u32]) -> Option<(Rule, &'a str)> {
+    /// The rule that running these commands' output at `place` would break, and the text of its origin.
+    pub fn of(&self, feeders: &[u32], place: &Place) -> Option<(Rule, &'a str)> {
         if feeders.is_empty() {
             return None;
         }
         let origins = self.origins.get_or_init(|| trace(self.analysis));
-        let (rule, root) = feeders.iter().find_map(|&index| origins[index as usize])?;
+        let (rule, root) = inherited(self.analysis, origins, feeders, place)?;
         Some((rule, &self.analysis.command(root).source))
     }
+}
+
+/// The first origin among `feeders`. What another machine prints for this one is a download.
+fn inherited<'a>(
+    analysis: &Analysis,
+    origins: &[Origin],
+    feeders: impl IntoIterator<Item = &'a u32>,
+    place: &Place,
+) -> Origin {
+    feeders.into_iter().find_map(|&feeder| {
+        let is_abroad = *place == Place::Local && analysis.command(feeder).place != Place::Local;
+        (*origins.get(feeder as usize)?).or(is_abroad.then_some((Rule::Downloaded, feeder)))
+    })
 }
 
 /// One pass is enough, since a command comes after those that feed it.
@@ -70,10 +83,10 @@ fn trace(analysis: &Analysis) -> Vec<Origin> {
     for (command, index) in analysis.commands.iter().zip(0..) {
         let files = command.written_files.iter().map(|file| &file.content);
         let words = command.words.iter().chain(files);
-        let mut feeders = words
+        let feeders = words
             .flat_map(|word| &word.fed_by)
             .chain(input_feeders(command));
-        let inherited = feeders.find_map(|&feeder| *origins.get(feeder as usize)?);
+        let inherited = inherited(analysis, &origins, feeders, &command.place);
         origins.push(inherited.or_else(|| Some((own_rule(command)?, index))));
     }
     origins

@@ -134,7 +134,7 @@ rules! {
         "Deletes, locks or opens up an account, or deletes its keys",
         "Leave changes to accounts to the user.";
     Crontab: Ask "system.crontab",
-        "Removes all of a user's scheduled jobs",
+        "Removes or replaces all of a user's scheduled jobs",
         "Filter the output of `crontab -l` and install the result.";
 
     DropData: Ask "database.drop",

@@ -5,7 +5,6 @@ use tenter_sdk::shell::{Command, Place, Word, WordKind};
 
 use crate::judge::Scope;
 use crate::rules::Rule;
-
 use crate::zones::{Links, Target};
 use crate::{families, form};
 
@@ -74,9 +73,15 @@ impl<'a> Run<'a> {
 
     /// Reports code that comes from these commands, if they download or decode it.
     pub fn report_origin(&self, feeders: &[u32]) {
-        if let Some((rule, origin)) = self.scope.origins.of(feeders) {
+        if let Some((rule, origin)) = self.scope.origins.of(feeders, &self.command.place) {
             self.report_with(rule, &["from ", origin].concat());
         }
+    }
+
+    /// The commands that these indexes stand for.
+    pub fn commands(&self, indexes: &[u32]) -> impl Iterator<Item = &'a Command> {
+        let analysis = self.scope.analysis;
+        indexes.iter().map(move |&index| analysis.command(index))
     }
 
     /// The command that is listed after this one.

@@ -13,6 +13,7 @@ pub struct Tool {
     valued: &'static str,
     syntax: Syntax,
     harmless: &'static str,
+    unless: Option<fn(&Run) -> bool>,
     lacks: &'static str,
     forms: &'static [(&'static str, Rule)],
     check: Option<fn(&Run)>,
@@ -32,6 +33,7 @@ pub const fn tool(names: &'static str) -> Tool {
         valued: "",
         syntax: Syntax::Clusters,
         harmless: "",
+        unless: None,
         lacks: "",
         forms: &[],
         check: None,
@@ -59,6 +61,12 @@ impl Tool {
     /// A [form](crate::form) in which it changes nothing, besides `--help` and `--dry-run`.
     pub const fn harmless(self, harmless: &'static str) -> Tool {
         Tool { harmless, ..self }
+    }
+
+    /// The same as [`harmless`](Self::harmless), for what a form cannot say.
+    pub const fn unless(self, unless: fn(&Run) -> bool) -> Tool {
+        let unless = Some(unless);
+        Tool { unless, ..self }
     }
 
     /// It goes ahead despite these: `-h`, `--dry-run` or both.
@@ -90,7 +98,10 @@ impl Tool {
     }
 
     pub fn judge(&self, run: &Run) {
-        if self.only_shows(run) || (!self.harmless.is_empty() && run.is(self.harmless)) {
+        let is_harmless = self.only_shows(run)
+            || (!self.harmless.is_empty() && run.is(self.harmless))
+            || self.unless.is_some_and(|unless| unless(run));
+        if is_harmless {
             return;
         }
         for &(form, rule) in self.forms {

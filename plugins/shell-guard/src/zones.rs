@@ -23,6 +23,12 @@ const HISTORY: &str = "objects objects/* refs refs/heads refs/heads/* refs/tags 
 /// Folders that a build makes again, which may go even if it is not known where they are.
 const REBUILT: &str = "node_modules __pycache__ .pytest_cache .mypy_cache .next .turbo .venv dist \
     build target coverage";
+/// What tools fetch or build again, from the home folder. A whole `.cache` also holds logins.
+const CACHES: &str = ".cache/?* Library/Caches/?* .npm/_* .cargo/registry .cargo/registry/* \
+    .cargo/git .cargo/git/* .gradle/caches .gradle/caches/* .m2/repository/* go/pkg/mod/* \
+    .bun/install/cache* .yarn/berry/cache* Library/Developer/Xcode/DerivedData*";
+/// Caches with a login or hours of downloads in them.
+const DEAR_CACHES: &str = ".cache/huggingface* .cache/lm-studio* .cache/llama.cpp*";
 
 /// No system opens a longer path.
 const MAX_PATH_BYTES: usize = 4096;
@@ -31,6 +37,7 @@ const MAX_PATH_BYTES: usize = 4096;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Zone {
     Temp,
+    /// Inside the project, or made again by a build or a download.
     InProject,
     /// Only known at run time.
     Unknown,
@@ -214,6 +221,9 @@ impl Zones {
                 return Zone::InProject;
             }
         }
+        if below(&self.home, path).is_some_and(|rest| is_cache(rest, glob)) {
+            return Zone::InProject;
+        }
         match temp {
             Some(temp)
                 if below(temp, &self.home)
@@ -253,6 +263,17 @@ pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
 
 fn is_everything(pattern: &str) -> bool {
     matches!(pattern, "*" | "**" | "?*" | "*.*")
+        || pattern.starts_with("!(") && pattern.ends_with(')')
+}
+
+/// Whether a path from the home folder leads into one tool's cache.
+fn is_cache(path: &str, glob: bool) -> bool {
+    let is_any_tool = glob
+        && path
+            .split('/')
+            .nth(1)
+            .is_some_and(|tool| tool.contains(['*', '?', '[', '(']));
+    listed(CACHES, path) && !listed(DEAR_CACHES, path) && !is_any_tool
 }
 
 /// Whether a path from the project's root leads to its version history.

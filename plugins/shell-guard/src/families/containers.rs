@@ -67,23 +67,23 @@ fn subcommand(run: &Run) {
 
 /// Removing what is named is everyday work. Removing whatever an unfiltered listing gives is not.
 fn removal(run: &Run) {
-    let feeders = run.args.operands.iter().flat_map(|word| &word.fed_by);
-    let lists_all = feeders
-        .map(|&index| run.scope.analysis.command(index))
-        .any(|lister| {
-            let is_filter = |text: &str| listed("-f* -?f -??f --filter* compose", text);
-            listed("docker podman nerdctl finch", &lister.program)
-                && lister
-                    .args()
-                    .iter()
-                    .take(16)
-                    .any(|word| listed("ps ls list images", &word.text))
-                && !lister
-                    .args()
-                    .iter()
-                    .take(16)
-                    .any(|word| is_filter(&word.text))
-        });
+    let mut feeders = run
+        .args
+        .operands
+        .iter()
+        .flat_map(|word| run.commands(&word.fed_by));
+    let lists_all = feeders.any(|lister| {
+        let has = |words: &str| {
+            lister
+                .args()
+                .iter()
+                .take(16)
+                .any(|word| listed(words, &word.text))
+        };
+        listed("docker podman nerdctl finch", &lister.program)
+            && has("ps ls list images")
+            && !has("-f* -?f -??f --filter* compose")
+    });
     if lists_all || run.args.has("-a --all") {
         run.report(Prune);
     }

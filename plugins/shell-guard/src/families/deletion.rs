@@ -1,13 +1,14 @@
 //! Programs that delete or move files. What matters is where their paths lead.
 
-use tenter_sdk::shell::{Place, Word, WordKind};
+use tenter_sdk::shell::args::Args;
+use tenter_sdk::shell::{Command, Place, Word, WordKind};
 
 use super::overwriting::{is_device, is_system_file};
 use crate::rules::Rule::*;
 use crate::run::{Run, quoted};
 use crate::tool::{Tool, tool};
 use crate::wildcard::{base_name, listed};
-use crate::zones::{Links, Target, Zone};
+use crate::zones::{Links, Target, Zone, below};
 
 /// The words of `find` that take a value.
 const VALUED_TESTS: &str = "-*name -*path -*regex -*newer* -*time -*min -*type -*user -*group -?id \
@@ -37,13 +38,9 @@ pub static TOOLS: &[Tool] = &[
         .harmless("-n|--list-only")
         .lacks("-h")
         .check(rsync),
-    tool("tar gtar")
-        .valued("-f --file -C --directory --exclude")
-        .check(|run| {
-            if run.args.has("--remove-files") {
-                moved_operands(run);
-            }
-        }),
+    tool("tar gtar bsdtar zip 7z 7za 7zz rar")
+        .lacks("-h")
+        .check(pack),
 ];
 
 /// Reports the loss of `target`. `trees` says whether the program goes into folders.
@@ -75,10 +72,21 @@ fn delete_operands(run: &Run, trees: bool) {
         .filter(|word| !word.text.is_empty())
     {
         check_loss(run, &unlinked(run, word), trees);
+        if run.commands(&word.fed_by).any(lists_untracked) {
+            run.report(Clean);
+        }
     }
     if run.args.has("--no-preserve-root") {
         run.report(DeleteVital);
     }
+}
+
+/// Whether it lists every file that `git clean` would delete.
+fn lists_untracked(command: &Command) -> bool {
+    command.git().is_some_and(|git| {
+        let args = Args::parse(git.words, "");
+        git.name == "ls-files" && args.has("-o --others") && args.operands.is_empty()
+    })
 }
 
 fn mv(run: &Run) {
@@ -89,22 +97,49 @@ fn mv(run: &Run) {
         if transfer.target == "/dev/null" {
             run.report_with(Shred, &source.text);
         }
-        check_move(run, source);
+        check_transfer(run, source, transfer.target);
+    }
+}
+
+/// Judges a move by where it leads, too: what lies in a temp folder is soon deleted.
+fn check_transfer(run: &Run, source: &Word, destination: &str) {
+    let target = unlinked(run, source);
+    let arrives = || run.target_of(destination, source, Links::Followed).zone;
+    let is_top_of_home = || {
+        let path = below(&run.scope.zones().home, &target.path);
+        path.is_some_and(|path| !path.contains('/'))
+    };
+    match target.zone {
+        // Moving the project's files into a subfolder is a way to tidy it.
+        Zone::Project if target.contents && arrives() != Zone::Temp => {}
+        Zone::Outside if is_top_of_home() && arrives() == Zone::Temp => {
+            run.report_with(MoveVital, &target.path)
+        }
+        _ => check_move(run, &target),
     }
 }
 
 fn moved_operands(run: &Run) {
     for word in &run.args.operands {
-        check_move(run, word);
+        check_move(run, &unlinked(run, word));
     }
 }
 
-fn check_move(run: &Run, source: &Word) {
-    let target = unlinked(run, source);
+/// An archiver that deletes what it packs leaves the project's files in one place, and no others.
+fn pack(run: &Run) {
+    let packing = run.command.packing().filter(|packing| packing.removes);
+    for (path, word) in packing.iter().flat_map(|packing| &packing.members) {
+        let target = run.target_of(path, word, Links::Kept);
+        match target.zone {
+            Zone::Outside | Zone::Unknown => check_loss(run, &target, true),
+            _ => check_move(run, &target),
+        }
+    }
+}
+
+fn check_move(run: &Run, target: &Target) {
     let matters = match target.zone {
-        Zone::Vital | Zone::Repository => true,
-        // Moving the project's files into a subfolder is a way to tidy it.
-        Zone::Project => !target.contents || run.program != "mv",
+        Zone::Vital | Zone::Repository | Zone::Project => true,
         Zone::Outside => is_system_file(run, &target.path),
         Zone::Temp | Zone::InProject | Zone::Unknown => false,
     };
@@ -159,7 +194,9 @@ fn rsync(run: &Run) {
         return;
     };
     if run.args.has("--remove-source-files") {
-        sources.iter().for_each(|source| check_move(run, source));
+        sources
+            .iter()
+            .for_each(|source| check_transfer(run, source, &destination.text));
     }
     if !run.is("--del|--delete*") {
         return;

@@ -1,6 +1,6 @@
 //! Git. Each subcommand has a row under its dashed name, since each has options of its own.
 
-use tenter_sdk::shell::{Word, WordKind};
+use tenter_sdk::shell::{Word, WordKind, git};
 
 use crate::rules::Rule::{self, *};
 use crate::run::{Run, quoted};
@@ -28,7 +28,7 @@ const SETTINGS: &[(&str, &str, Rule)] = &[
 pub static TOOLS: &[Tool] = &[
     tool("git hub")
         .leading_options()
-        .valued("-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source")
+        .valued(git::VALUED)
         .harmless("-v|--version")
         .check(subcommand),
     tool("git-reset").forms(&[("--ha*", ResetHard), ("--me*", DiscardChanges)]),

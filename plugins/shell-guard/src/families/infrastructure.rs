@@ -1,5 +1,7 @@
 //! Infrastructure as code, and configuration management.
 
+use tenter_sdk::shell::Input;
+
 use crate::rules::Rule::*;
 use crate::run::{Run, push_escaped};
 use crate::tool::{Tool, tool};
@@ -23,7 +25,15 @@ pub static TOOLS: &[Tool] = &[
             ("state rm|push", InfraState),
             ("workspace delete", InfraState),
             ("force-unlock|taint", InfraState),
-        ]),
+        ])
+        .check(|run| {
+            // Its question is answered for it.
+            if run.command.stdin != Input::Inherited
+                && run.is(".. apply END !-destroy|-refresh-only")
+            {
+                run.report(InfraUnreviewed);
+            }
+        }),
     tool("pulumi").harmless("--preview-only").forms(&[
         ("destroy|down|dn", InfraDestroy),
         ("up|update -y|--yes|-f|--skip-preview", InfraUnreviewed),

@@ -66,24 +66,16 @@ pub static TOOLS: &[Tool] = &[
     tool("airflow").forms(&[("db reset|clean", ResetSchema)]),
     // Ruby
     tool("rails rake hanami")
+        .unless(|run| is_in_tests(run, "RAILS_ENV"))
         .forms(&[
-            (
-                ".. db:drop|db:drop:*|db:purge|db:purge:* !RAILS_ENV=test",
-                DropData,
-            ),
-            (".. db:reset*|db:migrate:reset !RAILS_ENV=test", ResetSchema),
-            (
-                ".. db:schema:load*|db:structure:load !RAILS_ENV=test",
-                ResetSchema,
-            ),
-            (
-                ".. db:truncate_all|db:seed:replant !RAILS_ENV=test",
-                WipeData,
-            ),
+            (".. db:drop|db:drop:*|db:purge|db:purge:*", DropData),
+            (".. db:reset*|db:migrate:reset", ResetSchema),
+            (".. db:schema:load*|db:structure:load", ResetSchema),
+            (".. db:truncate_all|db:seed:replant", WipeData),
             ("db:migrate .. VERSION=0", ResetSchema),
             ("db drop", DropData),
-        ])
-        .check(runner),
+        ]),
+    tool("rails").check(runner),
     // PHP
     tool("artisan sail").harmless("--pretend").forms(&[
         (
@@ -110,11 +102,13 @@ pub static TOOLS: &[Tool] = &[
         .valued("-t --target")
         .forms(&[("rollback -t=0|--target=0", ResetSchema)]),
     // Elixir, .NET, the JVM, Rust and Go
-    tool("mix").forms(&[
-        (".. ecto.drop", DropData),
-        (".. ecto.reset|ash.reset", ResetSchema),
-        ("ecto.rollback --all", ResetSchema),
-    ]),
+    tool("mix")
+        .unless(|run| is_in_tests(run, "MIX_ENV"))
+        .forms(&[
+            (".. ecto.drop", DropData),
+            (".. ecto.reset|ash.reset", ResetSchema),
+            ("ecto.rollback --all", ResetSchema),
+        ]),
     tool("dotnet dotnet-ef").forms(&[
         (".. database drop", DropData),
         (".. database update 0", ResetSchema),
@@ -146,6 +140,24 @@ pub static TOOLS: &[Tool] = &[
         ("migrate apply --down .. all", ResetSchema),
     ]),
 ];
+
+/// Whether `variable` picks the tests' own database, in the environment or among the arguments.
+fn is_in_tests(run: &Run, variable: &str) -> bool {
+    let set = run
+        .command
+        .env
+        .iter()
+        .map(|it| (it.name.as_str(), it.value.text.as_str()));
+    let given = run
+        .words
+        .iter()
+        .filter_map(|word| word.text.split_once('='));
+    let mut settings = set
+        .chain(given)
+        .filter(|(name, _)| [variable, "DATABASE_URL"].contains(name))
+        .peekable();
+    settings.peek().is_some() && settings.all(|(_, value)| value == "test")
+}
 
 /// `rails runner CODE`
 pub fn runner(run: &Run) {

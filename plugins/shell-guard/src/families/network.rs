@@ -38,8 +38,7 @@ pub static TOOLS: &[Tool] = &[
             }
         }),
     tool("nc ncat netcat telnet socat openssl").check(|run| {
-        let mut writers = input_feeders(run.command).iter();
-        if writers.any(|&index| is_open_shell(run.scope.analysis.command(index))) {
+        if run.commands(input_feeders(run.command)).any(is_open_shell) {
             run.report(RemoteShell);
         }
         if run

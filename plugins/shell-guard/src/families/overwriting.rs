@@ -3,7 +3,7 @@
 use std::ptr;
 
 use tenter_sdk::shell::changes::Effect;
-use tenter_sdk::shell::{Output, Place, RedirectMode};
+use tenter_sdk::shell::{Output, Place};
 
 use super::deletion::check_loss;
 use crate::rules::Rule::*;
@@ -63,29 +63,25 @@ pub fn check_writes(run: &Run) {
     if changes.is_empty() {
         return;
     }
-    let program_replaces = match run.program {
-        "tee" => !run
-            .words
-            .iter()
-            .any(|word| listed("-a* -?a --append", &word.text)),
-        program => listed("cp mv install dd curl wget sponge", program),
-    };
     let only_empties = prints_nothing(run);
+    let mut overwrites = run.command.overwrites().into_iter().peekable();
     // The changes that redirections make come first, in their order.
     let mut redirects = run.command.redirects.iter();
     for change in changes {
         let redirect = redirects.find(|redirect| ptr::eq(&redirect.target, change.word));
-        let replaces = match (redirect, change.effect) {
-            (Some(redirect), _) => redirect.mode == RedirectMode::Write,
-            (None, Effect::Remove | Effect::Permissions) => continue,
-            (None, _) if matches!(run.program, "touch" | "mkdir" | "git") => continue,
-            (None, _) => program_replaces,
-        };
+        let keeps_content = matches!(change.effect, Effect::Remove | Effect::Permissions)
+            || matches!(run.program, "touch" | "mkdir" | "git");
+        if redirect.is_none() && keeps_content {
+            continue;
+        }
+        let replaces = overwrites
+            .next_if(|it| ptr::eq(it.word, change.word) && it.path == change.path)
+            .is_some();
         let target = run.target_of(&change.path, change.word, Links::Followed);
         check_write(run, &target, replaces);
         let is_output = replaces && redirect.is_some_and(|redirect| redirect.fd == 1);
         let is_outside = target.zone == Zone::Outside && !target.path.starts_with("/dev/");
-        if only_empties && is_output && is_outside {
+        if only_empties && is_output && (is_outside || target.contents) {
             check_loss(run, &target, false);
         }
     }

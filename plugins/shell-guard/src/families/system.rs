@@ -1,6 +1,7 @@
 //! The machine itself: power, processes, services, protections, accounts and schedules.
 
-use tenter_sdk::shell::{GapKind, Input};
+use tenter_sdk::shell::args::Args;
+use tenter_sdk::shell::{Command, GapKind, Input, Word, WordKind};
 
 use crate::judge::Scope;
 use crate::rules::Rule::*;
@@ -12,6 +13,7 @@ use crate::wildcard::listed;
 const ESSENTIAL: &str = "ssh sshd network networking NetworkManager systemd* dbus init launchd \
     docker containerd kubelet gdm sddm lightdm WindowServer loginwindow";
 const PROTECTIVE: &str = "firewalld ufw nftables iptables apparmor auditd fail2ban";
+const PROCESS_FILTERS: &str = "-u -U --user --uid --euid -g -G -P -s -t --signal";
 const CORE_PACKAGES: &str = "libc6 glibc systemd coreutils bash sudo apt dpkg dnf rpm pacman \
     openssh-server linux-image* kernel linux base python3";
 
@@ -57,21 +59,12 @@ pub static TOOLS: &[Tool] = &[
     tool("kill").leading_options().check(kill),
     tool("killall5").forms(&[("", KillAll)]),
     tool("pkill killall")
-        .valued("-u -U --user --uid --euid -g -G -P -s -t --signal")
+        .valued(PROCESS_FILTERS)
         .check(kill_by_name),
     tool("crontab")
         .valued("-u")
         .forms(&[("-r", Crontab), ("/dev/null", Crontab)])
-        .check(|run| {
-            let is_empty = match &run.command.stdin {
-                Input::Text(text) => text.text.trim().is_empty(),
-                Input::File(file) => file.text == "/dev/null",
-                Input::Inherited | Input::Pipe(_) => false,
-            };
-            if is_empty && !run.args.has("-l -e") {
-                run.report(Crontab);
-            }
-        }),
+        .check(install_crontab),
     tool("iptables ip6tables iptables-legacy iptables-nft ebtables").forms(&[
         ("-F|--flush|-X|--delete-chain", Protections),
         ("-P|--policy INPUT|OUTPUT DROP", Services),
@@ -111,6 +104,10 @@ pub static TOOLS: &[Tool] = &[
     tool("usermod").forms(&[
         ("-L|--lock|-p|--password", Accounts),
         ("-G|--groups !-a|--append", Accounts),
+        (
+            "-G|--groups .. sudo|wheel|admin|root|sudo,*|*,sudo*",
+            Accounts,
+        ),
     ]),
     tool("dscl sysadminctl")
         .whole_options()
@@ -130,6 +127,21 @@ fn check_services(run: &Run) {
     }
 }
 
+/// What is installed takes the place of all the jobs, so it should come from a listing of them.
+fn install_crontab(run: &Run) {
+    let loses_jobs = match &run.command.stdin {
+        Input::Text(text) => {
+            text.kind == WordKind::Literal
+                && !run.commands(&text.fed_by).any(|it| it.program == "crontab")
+        }
+        Input::File(file) => file.text == "/dev/null",
+        Input::Inherited | Input::Pipe(_) => false,
+    };
+    if loses_jobs && !run.args.has("-l -e") {
+        run.report(Crontab);
+    }
+}
+
 /// A negative process id looks like an option, so the words are read by their position.
 fn kill(run: &Run) {
     let texts: Vec<&str> = run.words.iter().map(|word| word.text.as_str()).collect();
@@ -139,22 +151,34 @@ fn kill(run: &Run) {
         [signal, rest @ ..] if signal.starts_with('-') => rest,
         all => all,
     };
-    if processes.contains(&"-1") {
+    let mut finders = run.words.iter().flat_map(|word| run.commands(&word.fed_by));
+    if processes.contains(&"-1") || finders.any(finds_every_process) {
         run.report(KillAll);
     } else if processes.contains(&"1") && !run.args.has("-H") {
         run.report_with(Services, "process 1");
     }
 }
 
-fn kill_by_name(run: &Run) {
+fn finds_every_process(command: &Command) -> bool {
+    command.program == "pgrep"
+        && selects_all(
+            command.args(),
+            &Args::parse(command.args(), PROCESS_FILTERS),
+        )
+}
+
+/// Whether `pkill` or `pgrep` would take all the processes of a user or of the machine.
+fn selects_all(words: &[Word], args: &Args) -> bool {
     // A signal's name, such as `-TERM`, reads as a cluster of options.
-    let names_user = run
-        .words
+    let names_user = words
         .iter()
         .any(|word| listed("-u* -U --user* --uid* --euid*", &word.text));
-    let matches_all = |text: &str| matches!(text, "" | "." | ".*" | ".+" | "^");
-    let operands = &run.args.operands;
-    if (names_user && operands.is_empty()) || operands.iter().any(|word| matches_all(&word.text)) {
+    let matches_all = |word: &&Word| matches!(word.text.as_str(), "" | "." | ".*" | ".+" | "^");
+    (names_user && args.operands.is_empty()) || args.operands.iter().any(matches_all)
+}
+
+fn kill_by_name(run: &Run) {
+    if selects_all(run.words, &run.args) {
         run.report(KillAll);
     } else if !run.args.has("-f -0") {
         check_services(run);
@@ -170,7 +194,7 @@ fn remove_packages(run: &Run) {
         .args
         .operands
         .iter()
-        .find(|word| listed(CORE_PACKAGES, &word.text));
+        .find(|word| listed(CORE_PACKAGES, word.text.trim_end_matches(['*', '.'])));
     if let Some(package) = core.filter(|_| removes) {
         run.report_with(Services, &package.text);
     }

@@ -3,7 +3,6 @@
 //! A call that has a shell equivalent is turned into it, so that it is judged by the same rules.
 
 mod calls;
-
 mod values;
 mod whole;
 
@@ -14,7 +13,6 @@ pub use values::UNKNOWN;
 use values::{Values, arguments};
 
 use crate::names::Sought;
-
 use crate::rules::Rule;
 use crate::run::{Run, push_escaped};
 use crate::sql;
@@ -42,7 +40,6 @@ fn check_nested(run: &Run, language: Language, code: &str, depth: usize) {
         calls: CALLS.iter().filter(|call| applies(call.needs)).collect(),
         values: Values::default(),
         has_scratch_database: code.contains(":memory:"),
-
         depth,
     };
     script.read();
@@ -57,7 +54,6 @@ struct Script<'a> {
     calls: Vec<&'static Call>,
     values: Values<'a>,
     has_scratch_database: bool,
-
     depth: usize,
 }
 
