@@ -36,7 +36,7 @@ struct Flow<'a> {
     traits: Vec<Traits>,
     /// The file whose secrets are in the environment by now.
     loaded: Option<Origin>,
-    overwrites: overwriting::Watch,
+    overwrites: overwriting::Watch<'a>,
 }
 
 /// Judges each command of an analysis.
@@ -69,9 +69,9 @@ pub(crate) fn follow(analysis: &Analysis, namer: &Namer, findings: &mut Findings
     }
 }
 
-impl Flow<'_> {
+impl<'a> Flow<'a> {
     /// Judges a command, and returns the secret that it hands on to others.
-    fn step(&mut self, command: &Command, runs_others: bool) -> Option<Origin> {
+    fn step(&mut self, command: &'a Command, runs_others: bool) -> Option<Origin> {
         let input = self.input(command);
         if transfers::is_sender(command) {
             // A credential from a tool or a variable is sent to be used.

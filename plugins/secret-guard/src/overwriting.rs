@@ -1,5 +1,6 @@
 //! A model that may not read a credential file cannot know what it loses by replacing or deleting it.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use tenter_sdk::Call;
@@ -51,18 +52,24 @@ fn is_spare(path: &str) -> bool {
     })
 }
 
-/// Follows the commands of one text.
-#[derive(Default)]
-pub(crate) struct Watch {
-    /// The files that the text has tested for or copied by now, so that it knows what it does.
-    minded: BTreeSet<String>,
+/// Whether a file is a credential file or the template of one, and so is there to be copied.
+fn is_model(path: &str) -> bool {
+    let stem = path.rsplit_once('.').map_or("", |(stem, _)| stem);
+    path.ends_with(".env") || secret_file(path).or_else(|| secret_file(stem)).is_some()
 }
 
-impl Watch {
+/// Follows the commands of one text.
+#[derive(Default)]
+pub(crate) struct Watch<'a> {
+    /// The files that the text has tested for or copied by now, so that it knows what it does.
+    minded: BTreeSet<&'a str>,
+}
+
+impl<'a> Watch<'a> {
     /// Judges the files that a command replaces or deletes. `carried` is the secret that it prints.
     pub(crate) fn judge(
         &mut self,
-        command: &Command,
+        command: &'a Command,
         carried: Option<&Origin>,
         namer: &Namer,
         findings: &mut Findings,
@@ -71,44 +78,28 @@ impl Watch {
             "test" | "[" => command.args().iter().collect(),
             _ => command.transfer().map(|it| it.sources).unwrap_or_default(),
         };
-        // What comes from another credential file, or from this one's template, is there to be copied.
-        let is_copy = sources.iter().any(|source| {
-            let stem = source.text.rsplit_once('.').map_or("", |(stem, _)| stem);
-            [&source.text, stem]
-                .iter()
-                .any(|path| secret_file(path).is_some())
-                || source.text.ends_with(".env")
-        });
-        for change in command.overwrites().iter().filter(|_| !is_copy) {
-            let is_minded = || {
-                command
-                    .path_of(&change.path)
-                    .is_some_and(|path| self.minded.contains(&path))
-            };
+        let is_copy = LazyCell::new(|| sources.iter().any(|source| is_model(&source.text)));
+        for change in command.overwrites() {
             let is_from_another =
                 carried.is_some_and(|it| it.file.is_some() && it.name != change.path);
             if let Some(origin) = kept_secret(command, &change.path, namer)
-                && !is_from_another
-                && !is_minded()
+                && !(is_from_another || *is_copy || self.minded.contains(change.path.as_str()))
             {
                 findings.add(Rule::Overwrite, &command.source, &origin);
             }
         }
         if matches!(command.program.as_str(), "rm" | "unlink") {
-            let mut files = command
-                .args()
-                .iter()
-                .filter(|word| word.kind == WordKind::Literal && !is_spare(&word.text));
+            // Deleting a link loses nothing, so only the name counts.
+            let mut files = command.args().iter().filter(|word| {
+                word.kind == WordKind::Literal
+                    && secret_file(&word.text).is_some()
+                    && !is_spare(&word.text)
+            });
             if let Some(origin) = files.find_map(|file| kept_secret(command, &file.text, namer)) {
                 findings.add(Rule::Delete, &command.source, &origin);
             }
         }
-        if is_copy {
-            self.minded.extend(
-                sources
-                    .iter()
-                    .filter_map(|word| command.path_of(&word.text)),
-            );
-        }
+        self.minded
+            .extend(sources.iter().map(|word| word.text.as_str()));
     }
 }

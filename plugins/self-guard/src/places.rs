@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use tenter_sdk::Call;
 use tenter_sdk::glob::{self, Position};
 use tenter_sdk::shell::changes::Effect;
-use tenter_sensitive_paths::{AGENT_SETTINGS, is_agent_folder, is_agent_settings};
+use tenter_sensitive_paths::{AGENT_SETTINGS, fold, is_agent_folder, is_agent_settings};
 
 use crate::finding::Rule;
 
@@ -96,21 +96,6 @@ impl<'a> Places<'a> {
             AGENT_SETTINGS.iter().flat_map(under).collect()
         })
     }
-}
-
-/// Some file systems ignore letter case, and some take either separator.
-fn fold(path: &str) -> String {
-    let fold_one = |letter: char| {
-        if letter == '\\' {
-            '/'
-        } else {
-            letter.to_ascii_lowercase()
-        }
-    };
-    path.trim_end_matches(['/', '\\'])
-        .chars()
-        .map(fold_one)
-        .collect()
 }
 
 fn is_binary(path: &str) -> bool {

@@ -1,6 +1,7 @@
 //! The files that wire hooks into agents, or can switch them off.
 
 use crate::parts::{fits_any, fold, folders};
+use crate::sieve::Sieve;
 
 /// The settings that agents read in a project and in the home folder, relative to either.
 pub const AGENT_SETTINGS: &[&str] = &[
@@ -45,9 +46,19 @@ const SETTINGS_FOLDERS: &[&str] = &[
 
 const AGENT_FOLDERS: &[&str] = &[".claude", ".codex", ".gemini", ".cursor", ".copilot"];
 
+static SIEVE: Sieve = {
+    let mut sieve = Sieve::EMPTY;
+    sieve.add(AGENT_SETTINGS);
+    sieve.add(SETTINGS_FOLDERS);
+    sieve
+};
+
 /// Whether a change at `path` could switch an agent's guards off: its settings, its hooks, and any
 /// `.tenter` folder.
 pub fn is_agent_settings(path: &str) -> bool {
+    if !SIEVE.passes_any_part(path) {
+        return false;
+    }
     let path = fold(path);
     fits_any(&path, AGENT_SETTINGS)
         || fits_any(&path, SETTINGS_FOLDERS)

@@ -6,6 +6,8 @@
 mod agents;
 mod parts;
 mod secrets;
+mod sieve;
 
 pub use agents::{AGENT_SETTINGS, is_agent_folder, is_agent_settings};
+pub use parts::fold;
 pub use secrets::{Secret, secret_file, secret_folder, typical_secret_paths};

@@ -4,13 +4,15 @@
 //! component may hold one `*`.
 
 /// `path` in lower case, with `/` between its components and none at its end.
-pub(crate) fn fold(path: &str) -> String {
-    let fold_one = |letter: char| match letter {
-        '\\' => '/',
-        _ => letter.to_ascii_lowercase(),
-    };
-    let path = path.trim_end_matches(['/', '\\']);
-    path.chars().map(fold_one).collect()
+pub fn fold(path: &str) -> String {
+    let mut path = trim(path).replace('\\', "/");
+    path.make_ascii_lowercase();
+    path
+}
+
+/// `path` with no separator at its end.
+pub(crate) fn trim(path: &str) -> &str {
+    path.trim_end_matches(['/', '\\'])
 }
 
 /// The last component of a folded path.

@@ -1,6 +1,7 @@
 //! The files that by custom hold credentials.
 
-use crate::parts::{fits_any, fold, folders, name};
+use crate::parts::{fits_any, fold, folders, name, trim};
+use crate::sieve::Sieve;
 
 /// A kind of credential file.
 #[derive(Debug)]
@@ -145,11 +146,33 @@ const CERTIFICATE_WORDS: &[&str] = &[
 
 const BACKUP_ENDINGS: &[&str] = &["~", ".bak", ".backup", ".old", ".orig", ".save", ".copy"];
 
+struct Sieves {
+    files: Sieve,
+    vaults: Sieve,
+}
+
+static SIEVES: Sieves = {
+    let (mut files, mut vaults, mut secrets) = (Sieve::EMPTY, Sieve::EMPTY, SECRETS);
+    while let [secret, rest @ ..] = secrets {
+        files.add(secret.files);
+        vaults.add(secret.vaults);
+        secrets = rest;
+    }
+    Sieves { files, vaults }
+};
+
 /// The kind of credentials that the file at `path` holds. Templates and public keys hold none.
 pub fn secret_file(path: &str) -> Option<&'static Secret> {
-    let path = fold(path);
-    let original = BACKUP_ENDINGS.iter().find_map(|end| path.strip_suffix(end));
-    let path = original.unwrap_or(&path);
+    let path = trim(path);
+    let original = BACKUP_ENDINGS.iter().find_map(|ending| {
+        let (original, end) = path.split_at_checked(path.len().checked_sub(ending.len())?)?;
+        end.eq_ignore_ascii_case(ending).then_some(original)
+    });
+    let original = original.unwrap_or(path);
+    if !SIEVES.files.passes_name(original) && !SIEVES.vaults.passes_any_part(original) {
+        return None;
+    }
+    let path = &fold(path)[..original.len()];
     let secret = SECRETS.iter().find(|secret| {
         fits_any(path, secret.files) || folders(path).any(|folder| fits_any(folder, secret.vaults))
     })?;
@@ -219,6 +242,14 @@ mod tests {
             "/p/proc/self/environ",
         ] {
             assert!(secret_file(path).is_none(), "{path}");
+        }
+    }
+
+    #[test]
+    fn every_vault_is_known_in_any_case() {
+        for vault in SECRETS.iter().flat_map(|secret| secret.vaults) {
+            let path = format!("/h/{vault}/a/b").to_uppercase();
+            assert!(secret_file(&path).is_some(), "{path}");
         }
     }
 

@@ -9,11 +9,18 @@ use tenter_sdk::shell::{Place, Word, WordKind};
 use crate::run::Run;
 use crate::wildcard::{base_name, listed};
 
-const SYSTEM_FOLDERS: &str = "/bin /boot /dev /etc /home /lib /lib32 /lib64 /media /mnt /opt \
-    /proc /root /run /sbin /srv /sys /usr/bin /usr/lib /usr/local /usr/sbin /usr/share /var/lib \
-    /Applications /Library /System /Users /Volumes /private/etc /private/var /c/Windows /c/Users";
-const TEMP_FOLDERS: &str = "/tmp /var/tmp /dev/shm /private/tmp /private/var/tmp \
-    /var/lib/apt/lists /var/cache/apt /var/cache/apk";
+#[rustfmt::skip]
+const SYSTEM_FOLDERS: &[&str] = &[
+    "/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/lib32", "/lib64", "/media", "/mnt", "/opt", "/proc",
+    "/root", "/run", "/sbin", "/srv", "/sys", "/usr/bin", "/usr/lib", "/usr/local", "/usr/sbin", "/usr/share",
+    "/var/lib", "/Applications", "/Library", "/System", "/Users", "/Volumes", "/private/etc", "/private/var",
+    "/c/Windows", "/c/Users",
+];
+#[rustfmt::skip]
+const TEMP_FOLDERS: &[&str] = &[
+    "/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/var/lib/apt/lists",
+    "/var/cache/apt", "/var/cache/apk",
+];
 /// Where macOS puts each user's temp folder.
 const MACOS_TEMP: &str = "/var/folders/*/T/* /private/var/folders/*/T/*";
 const REPOSITORIES: &str = ".git .hg .jj .svn";
@@ -194,7 +201,7 @@ impl Zones {
     }
 
     fn zone_of(&self, path: &str, glob: bool, local: bool) -> Zone {
-        let temp = (TEMP_FOLDERS.split(' ').chain([self.temp.as_str()]))
+        let temp = (TEMP_FOLDERS.iter().copied().chain([self.temp.as_str()]))
             .filter(|temp| !temp.is_empty() && *temp != "/")
             .find(|temp| below(temp, path).is_some());
         if local && path == self.project && !covers(path, &self.home, false) {
@@ -239,19 +246,20 @@ impl Zones {
     }
 
     fn is_vital(&self, path: &str, glob: bool) -> bool {
-        let mut folders = SYSTEM_FOLDERS.split(' ').chain([self.home.as_str()]);
+        let mut folders = SYSTEM_FOLDERS.iter().copied().chain([self.home.as_str()]);
         folders.any(|folder| covers(path, folder, glob))
     }
 }
 
 /// Whether `path`, or something that it matches, is `folder` or lies above it.
 fn covers(path: &str, folder: &str, glob: bool) -> bool {
+    if !glob {
+        return below(path, folder).is_some();
+    }
     let mut names = folder.split('/');
     path.trim_end_matches('/').split('/').all(|part| {
         let name = names.next();
-        name.is_some_and(|name| {
-            part == name || (glob && part != "**" && matches_in_shell(part, name))
-        })
+        name.is_some_and(|name| part == name || (part != "**" && matches_in_shell(part, name)))
     })
 }
 

@@ -41,15 +41,16 @@ impl Command {
             (false, WordKind::Unknown) => return None,
             (false, _) => &self.cwd.text,
         };
-        let mut parts = Vec::new();
-        for part in base.split('/').chain(text.split('/')) {
+        let mut path = String::with_capacity(base.len() + text.len() + 1);
+        for part in base.split(['/']).chain(text.split(['/'])) {
             match part {
                 "" | "." => {}
-                ".." => drop(parts.pop()),
-                _ => parts.push(part),
+                ".." => path.truncate(path.rfind('/').unwrap_or(0)),
+                _ => path.extend(["/", part]),
             }
         }
-        Some(format!("/{}", parts.join("/")))
+        path.extend(path.is_empty().then_some('/'));
+        Some(path)
     }
 }
 

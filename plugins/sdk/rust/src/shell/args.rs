@@ -27,9 +27,13 @@ pub struct Flag<'a> {
 impl Flag<'_> {
     /// Whether it is among `names`. One dash or two make no difference.
     pub fn is(&self, names: &str) -> bool {
-        names
-            .split_ascii_whitespace()
-            .any(|name| name.trim_start_matches('-') == self.name)
+        let mut names = names.as_bytes().split(u8::is_ascii_whitespace);
+        names.any(|listed| match listed {
+            [] => false,
+            [b'-', b'-', name @ ..] | [b'-', name @ ..] | name => {
+                name.iter().eq(self.name.as_bytes())
+            }
+        })
     }
 }
 
