@@ -89,6 +89,8 @@ struct Output {
     decision: Option<Decision>,
     reason: Option<String>,
     hook_specific_output: Option<Specific>,
+    /// It belongs in [`Specific`], and is only read here so that a refusal is never lost.
+    permission_decision: Option<Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -117,6 +119,15 @@ enum Decision {
 pub fn answer(event: &Event, output: &Value) -> Result<Answer, String> {
     let output =
         Output::deserialize(output).map_err(|e| format!("its answer is malformed: {e}"))?;
+    if output
+        .permission_decision
+        .is_some_and(|decision| decision != "allow")
+    {
+        return Err(
+            "its answer is malformed: put `permissionDecision` inside `hookSpecificOutput`"
+                .to_owned(),
+        );
+    }
     let specific = output.hook_specific_output.unwrap_or_default();
     let is_before_tool = matches!(event.moment, Moment::PreToolUse(_));
     let is_stop = matches!(event.moment, Moment::Stop { .. });
@@ -182,4 +193,34 @@ pub fn objection(event: &Event, reason: &str) -> Option<Ruling> {
     };
     let reason = Some(reason.trim()).filter(|reason| !reason.is_empty());
     Some(Ruling::new(action, reason.unwrap_or("it gave no reason")))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use tenter_policy::ToolCall;
+
+    use super::*;
+
+    #[test]
+    fn a_refusal_at_the_wrong_level_is_an_error_and_no_pass() {
+        let call = ToolCall {
+            id: String::new(),
+            name: "Bash".into(),
+            input: json!({}),
+        };
+        let event = Event {
+            session: Arc::default(),
+            moment: Moment::PreToolUse(call.into()),
+        };
+        let refusal = json!({ "permissionDecision": "deny" });
+        assert!(
+            answer(&event, &refusal)
+                .unwrap_err()
+                .contains("hookSpecificOutput")
+        );
+        let answer = answer(&event, &json!({ "hookSpecificOutput": refusal })).unwrap();
+        assert_eq!(answer.rulings[0].action, Action::Deny);
+    }
 }
