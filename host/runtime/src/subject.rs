@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use tenter_policy::{Event, Moment, paths};
 use tenter_shell::{Analysis, Command, Context, Input, Place, WordKind};
 
+use crate::sandbox::SharedAnalysis;
 use crate::{Folders, Options};
 
 /// No system opens a longer path.
@@ -16,6 +17,7 @@ pub(crate) struct Subject {
     pub(crate) event: Event,
     pub(crate) options: Arc<Options>,
     analysis: OnceLock<Analysis>,
+    pub(crate) shared_analysis: OnceLock<SharedAnalysis>,
     paths: OnceLock<Vec<TouchedPath>>,
 }
 
@@ -30,6 +32,7 @@ impl Subject {
             event,
             options,
             analysis: OnceLock::new(),
+            shared_analysis: OnceLock::new(),
             paths: OnceLock::new(),
         }
     }

@@ -25,7 +25,7 @@ type Own = HasSelf<Guest>;
 const INTERFACES: &[(&str, Define)] = &[
     ("tenter:plugin/event", |l| bindings::event::add_to_linker::<_, Own>(l, |guest| guest)),
     ("tenter:plugin/host", |l| bindings::host::add_to_linker::<_, Own>(l, |guest| guest)),
-    ("tenter:plugin/shell", |l| bindings::shell::add_to_linker::<_, Own>(l, |guest| guest)),
+    ("tenter:plugin/shell", super::shell::add_to_linker),
     ("tenter:plugin/state", |l| bindings::state::add_to_linker::<_, Own>(l, |guest| guest)),
     ("tenter:plugin/programs", |l| bindings::programs::add_to_linker::<_, Own>(l, |guest| guest)),
     ("tenter:plugin/http", |l| bindings::http::add_to_linker::<_, Own>(l, |guest| guest)),

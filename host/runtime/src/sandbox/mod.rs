@@ -21,3 +21,4 @@ pub use ticker::TICK;
 
 /// The version of `wit/` that this host implements.
 pub(crate) const CONTRACT: &str = "tenter:plugin@0.1.0";
+pub(crate) use shell::SharedAnalysis;

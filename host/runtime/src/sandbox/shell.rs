@@ -1,18 +1,27 @@
 //! The `shell` interface: the host's analysis, in the contract's types.
 
+use std::sync::Arc;
+
 use tenter_shell as sh;
+use wasmtime::component::Linker;
 
 use super::Guest;
 use super::bindings::shell as wit;
 
-impl wit::Host for Guest {
-    fn analyse(&mut self) -> wit::Analysis {
-        analysis(self.subject.analysis())
-    }
+/// An event's analysis as plugins take it, which they all share.
+pub(crate) type SharedAnalysis = Arc<wit::Analysis>;
 
-    fn analyse_text(&mut self, text: String, cwd: String) -> wit::Analysis {
-        analysis(&self.subject.analyse(&text, &cwd))
-    }
+/// The generated bindings would want a whole copy of the analysis for each plugin.
+pub(super) fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
+    let mut shell = linker.instance("tenter:plugin/shell@0.1.0")?;
+    shell.func_wrap("analyse", |store, (): ()| {
+        let subject = &store.data().subject;
+        let convert = || Arc::new(analysis(subject.analysis()));
+        Ok((Arc::clone(subject.shared_analysis.get_or_init(convert)),))
+    })?;
+    shell.func_wrap("analyse-text", |store, (text, cwd): (String, String)| {
+        Ok((analysis(&store.data().subject.analyse(&text, &cwd)),))
+    })
 }
 
 fn analysis(analysis: &sh::Analysis) -> wit::Analysis {
