@@ -10,6 +10,7 @@ const OPENINGS: &[&[u8]] = &[
     b"b3BlbnNzaC1rZXktdjE",                     // OpenSSH
     b"MII???IBAAK",                             // PKCS #1
     b"MII???IBAD", b"MI??AgEAM", b"M??CAQAw",   // PKCS #8
+    b"MII?????BgkqhkiG9w0BBQ0",                 // PKCS #8, encrypted
     b"MI??AgEBB", b"M??CAQEE",                  // SEC 1
 ];
 
@@ -60,7 +61,8 @@ pub(crate) fn middles(text: &str) -> Vec<Found> {
                 .take(MARKER_REACH)
                 .any(|line| line.contains("-----END"));
         // A structure that shows its start has been judged by that.
-        let is_other = block.starts_with("MII") || is_text(&block.as_bytes()[..width]);
+        let is_other =
+            matches!(&block[..3], "MIG" | "MIH" | "MII") || !block.lines().any(is_random);
         if (count > 1 || width == OPENSSH_WIDTH) && !is_marked && !is_other {
             found.extend(keys::body(text.as_bytes(), start));
             at = found.last().map_or(at, |key: &Found| key.span.end.max(at));
@@ -82,24 +84,28 @@ fn full_line(line: &str) -> Option<(usize, usize)> {
     let line = line.as_bytes().trim_ascii_end();
     let letters = line.iter().rev().take(OPENSSH_WIDTH + 1);
     let width = letters.take_while(|byte| keys::is_base64(**byte)).count();
-    let run = &line[line.len() - width..];
-    let count = |class: fn(&u8) -> bool| run.iter().filter(|byte| class(byte)).count();
-    let is_mixed = || {
-        count(u8::is_ascii_uppercase) * 5 >= width
-            && count(u8::is_ascii_lowercase) * 8 >= width
-            && count(|byte| !byte.is_ascii_alphabetic()) > 0
-    };
+    let (before, letters) = line.split_at(line.len() - width);
     // The name of an algorithm makes it a digest: `sha384-...`.
-    let is_digest = || line[..line.len() - width].ends_with(b"384-");
     (matches!(width, PEM_WIDTH | OPENSSH_WIDTH)
-        && !run.contains(&b'=')
-        && is_mixed()
-        && !is_digest())
-    .then_some((line.len() - width, width))
+        && !letters.contains(&b'=')
+        && !before.ends_with(b"384-"))
+    .then_some((before.len(), width))
 }
 
-/// Whether base 64 stands for ASCII, in which the first bit of every three bytes is clear.
-fn is_text(letters: &[u8]) -> bool {
-    let mut firsts = letters.iter().step_by(4);
-    firsts.all(|letter| matches!(letter, b'A'..=b'Z' | b'a'..=b'f'))
+/// Whether a full line is neither a name, a hash nor encoded text.
+fn is_random(line: &str) -> bool {
+    let Some((start, width)) = full_line(line) else {
+        return false;
+    };
+    let letters = &line.as_bytes()[start..start + width];
+    let count = |class: fn(&u8) -> bool| letters.iter().filter(|byte| class(byte)).count();
+    // In ASCII, the first bit of every three bytes is clear.
+    let is_text = letters
+        .iter()
+        .step_by(4)
+        .all(|letter| matches!(letter, b'A'..=b'Z' | b'a'..=b'f'));
+    count(u8::is_ascii_uppercase) * 5 >= width
+        && count(u8::is_ascii_lowercase) * 8 >= width
+        && count(u8::is_ascii_alphabetic) < width
+        && !is_text
 }
