@@ -1,11 +1,13 @@
 //! The host inside another program: one dispatch, and a dropped plugin's way to its first verdict.
 
+use serde_json::json;
 use tenter_runtime::policy::Verdict;
 use tenter_runtime::{Host, Options};
 use tokio::runtime::{Builder, Runtime};
 
 use crate::harness::{Scratch, patch, plugin};
-use crate::timing::Samples;
+use crate::timing::{Samples, at_least, at_most};
+use crate::{extism, memory};
 
 fn runtime() -> Runtime {
     Builder::new_current_thread().enable_all().build().unwrap()
@@ -16,11 +18,9 @@ pub fn fresh_calls() {
     let scratch = Scratch::new();
     let dispatches = |host: &Host, command: &str, expected: Verdict| {
         let event = scratch.shell_call(command);
-        Samples::of(20_000, || {
-            assert_eq!(runtime.block_on(host.dispatch(&event)).verdict, expected)
-        })
+        let dispatch = || assert_eq!(runtime.block_on(host.dispatch(&event)).verdict, expected);
+        Samples::of(20_000, dispatch).with_memory(memory::own())
     };
-
     let defaults = Host::open(Options {
         bundle: tenter_bundled::BUNDLE,
         ..scratch.options()
@@ -28,13 +28,27 @@ pub fn fresh_calls() {
     .unwrap();
     scratch.install("no-sudo", plugin("no-sudo-rust"));
     let one_guard = Host::open(scratch.options()).unwrap();
-    let note = "goal 15 µs; fresh instance and shell analysis included";
-    dispatches(&one_guard, "git status --short", Verdict::Pass)
-        .print("dispatch to one Rust guard, passed", note);
-    dispatches(&one_guard, "sudo make install", Verdict::Deny)
-        .print("dispatch to one Rust guard, denied", note);
+
+    // Tenter's rows come first, so that their memory holds nothing of Extism's.
+    let calls = [
+        ("passed", "git status --short", Verdict::Pass),
+        ("denied", "sudo make install", Verdict::Deny),
+    ];
+    let rows = calls.map(|(_, command, verdict)| dispatches(&one_guard, command, verdict));
     dispatches(&defaults, "git status --short", Verdict::Pass)
         .print("dispatch to the default guards, passed", "");
+    let extism = extism::Guard::compile();
+    for ((outcome, command, verdict), tenter) in calls.into_iter().zip(rows) {
+        let call = json!({ "command": command }).to_string();
+        let peer = Samples::of(5_000, || {
+            assert_eq!(extism.denies(&call), verdict == Verdict::Deny)
+        });
+        tenter.print(&format!("dispatch to one Rust guard, {outcome}"), "");
+        peer.print(
+            "  Extism's fresh call",
+            &at_least(peer.over(&tenter), "× as long", 10.0),
+        );
+    }
 }
 
 pub fn dropped_plugins() {
@@ -58,8 +72,6 @@ pub fn dropped_plugins() {
             });
         });
     }
-    samples.print(
-        "dropped Rust plugin to its first verdict",
-        "goal 250 ms; compiling included",
-    );
+    let goal = at_most(samples.median().as_secs_f64() * 1e3, "ms", 250.0);
+    samples.print("dropped Rust plugin to its first verdict", &goal);
 }

@@ -11,24 +11,32 @@
 mod harness;
 
 mod dispatch;
+mod extism;
 mod hook;
+mod large;
 mod memory;
 mod policy;
+mod process;
 mod search;
 mod serve;
 mod session;
 mod shell;
 mod timing;
 
+use std::path::PathBuf;
+
 const GROUPS: &[(&str, fn())] = &[
     ("dispatch", dispatch::fresh_calls),
     ("reload", dispatch::dropped_plugins),
     ("shell", shell::analyses),
-    ("hook", hook::processes),
+    ("hook", hook::default_guards),
+    ("languages", hook::other_languages),
+    ("large", large::payloads),
+    ("large", session::sizes),
+    ("log", large::full_log),
     ("serve", serve::load),
     ("policy", policy::tests_and_replays),
     ("session", session::beside_claude_code),
-    ("large", session::sizes),
     ("search", search::beside_ripgrep),
 ];
 
@@ -50,4 +58,24 @@ fn main() {
             group();
         }
     }
+}
+
+/// A file that `make dist` or `make examples` built.
+fn dist(name: &str) -> PathBuf {
+    existing(&format!("dist/{name}"))
+}
+
+/// A file that `peers/install` put in place.
+fn peer(name: &str) -> PathBuf {
+    existing(&format!("target/peers/{name}"))
+}
+
+fn peer_script(name: &str) -> PathBuf {
+    existing(&format!("tests/bench/peers/{name}"))
+}
+
+fn existing(path: &str) -> PathBuf {
+    let path = harness::repository().join(path);
+    assert!(path.exists(), "{path:?} is missing; `make bench` makes it");
+    path
 }

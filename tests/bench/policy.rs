@@ -1,9 +1,12 @@
 //! `tenter test` and `tenter replay`, whole, with the default guards.
 
+use std::process::Stdio;
+
 use serde_json::json;
 
 use crate::harness::Scratch;
-use crate::timing::Samples;
+use crate::memory;
+use crate::timing::{Samples, at_least};
 
 const EVENTS: usize = 20_000;
 
@@ -49,12 +52,12 @@ pub fn tests_and_replays() {
         let samples = Samples::of(3, || {
             scratch.run(&arguments).says(&[proof]);
         });
-        samples.print(
-            &format!("{path}, {EVENTS} events"),
-            &format!(
-                "{:.0} a second",
-                EVENTS as f64 / samples.median().as_secs_f64()
-            ),
-        );
+        let rate = EVENTS as f64 / samples.median().as_secs_f64();
+        samples
+            .with_memory(memory::of_run(&scratch.tenter(&arguments), Stdio::null()))
+            .print(
+                &format!("{path}, {EVENTS} events"),
+                &at_least(rate, "a second", 10_000.0),
+            );
     }
 }

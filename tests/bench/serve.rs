@@ -7,7 +7,8 @@ use serde_json::json;
 
 use crate::harness::Scratch;
 use crate::harness::server::Server;
-use crate::timing::Samples;
+use crate::memory;
+use crate::timing::{Samples, at_least, at_most};
 
 const CONNECTIONS: u32 = 8;
 const EVENTS: u32 = 50_000;
@@ -31,7 +32,14 @@ pub fn load() {
         let started = Instant::now();
         let samples = send(&scratch, &server, EVENTS, rate);
         let reached = f64::from(EVENTS) / started.elapsed().as_secs_f64();
-        samples.print(path, &format!("{reached:.0} a second"));
+        let rate = match rate {
+            Some(_) => format!("{reached:.0} a second"),
+            None => at_least(reached, "a second", 10_000.0),
+        };
+        let tail = at_most(samples.percentile(99).as_secs_f64() * 1e3, "ms at p99", 2.0);
+        samples
+            .with_memory(memory::of_process(server.process.id()))
+            .print(path, &format!("{rate}; {tail}"));
     }
 }
 
