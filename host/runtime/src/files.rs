@@ -9,6 +9,9 @@ use sha2::{Digest, Sha256};
 
 use crate::{Error, platform};
 
+/// No system opens a longer path.
+pub(crate) const MAX_PATH_BYTES: usize = 4096;
+
 /// The SHA-256 of `bytes`, in hexadecimal.
 pub fn digest(bytes: &[u8]) -> String {
     Sha256::digest(bytes)

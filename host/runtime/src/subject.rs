@@ -7,11 +7,9 @@ use std::sync::{Arc, OnceLock};
 use tenter_policy::{Event, Moment, paths};
 use tenter_shell::{Analysis, Command, Context, Input, Place, WordKind};
 
+use crate::files::MAX_PATH_BYTES;
 use crate::sandbox::SharedAnalysis;
 use crate::{Folders, Options};
-
-/// No system opens a longer path.
-const MAX_PATH_BYTES: usize = 4096;
 
 pub(crate) struct Subject {
     pub(crate) event: Event,

@@ -1,11 +1,12 @@
 //! Remembers what a call was last refused. A guest sees only an error code, or loses the message on
 //! its way out, so the host adds the mend when the call fails.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use tenter_policy::{Refusal, text};
 
 use crate::sandbox::Charter;
+use crate::support::lock;
 
 const MAX_DEED_BYTES: usize = 300;
 const MAX_MESSAGE_BYTES: usize = 5_000;
@@ -35,14 +36,11 @@ impl Refusals {
             refusal.explain(&manifest.name, terms.standing)
         );
         text::shorten(&mut message, MAX_MESSAGE_BYTES);
-        *self.last.lock().unwrap_or_else(PoisonError::into_inner) = Some(message.clone());
+        *lock(&self.last) = Some(message.clone());
         message
     }
 
     pub(crate) fn last(&self) -> Option<String> {
-        self.last
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
+        lock(&self.last).clone()
     }
 }

@@ -1,7 +1,7 @@
 //! Defines an interface's functions when the first plugin imports it. Defining all of WASI ahead
 //! would be a tenth of a one-shot hook's time.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use wasmtime::Engine;
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker, ResourceTable};
@@ -15,6 +15,7 @@ use wasmtime_wasi_http::{WasiHttp, WasiHttpView};
 
 use super::{Guest, bindings};
 use crate::capabilities::HasFiles;
+use crate::support::lock;
 
 type Define = fn(&mut Linker<Guest>) -> wasmtime::Result<()>;
 type Table = HasSelf<ResourceTable>;
@@ -69,7 +70,7 @@ impl LazyLinker {
     }
 
     pub(super) fn link(&self, component: &Component) -> wasmtime::Result<InstancePre<Guest>> {
-        let (linker, defined) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (linker, defined) = &mut *lock(&self.0);
         for (import, _) in component.component_type().imports(component.engine()) {
             let interface = import
                 .split_once('@')

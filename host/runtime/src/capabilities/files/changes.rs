@@ -6,7 +6,8 @@ use cap_fs_ext::{DirExt, SystemTimeSpec};
 use tenter_policy::{FileAccess, Refusal};
 use wasmtime_wasi::p2::FsResult;
 
-use super::{MAX_LISTED, Request, Target, View};
+use super::MAX_LISTED;
+use super::view::{Request, Target, View};
 
 /// Other programs follow links wherever they lead, and a relative one leads elsewhere once moved.
 pub(super) const NO_LINKS: Refusal = Refusal::Never("no plugin can make or move a link");

@@ -23,7 +23,8 @@ use wasmtime_wasi::{FsPerms, OpenMode};
 
 use super::allowance::Metered;
 use super::changes::NO_LINKS;
-use super::{Files, MAX_LISTED, Opened, Request, View, kind_of};
+use super::view::{Opened, Request, View, kind_of};
+use super::{Files, MAX_LISTED};
 use crate::sandbox::Guest;
 
 type Fd = Resource<Descriptor>;

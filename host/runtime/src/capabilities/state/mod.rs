@@ -4,11 +4,12 @@ mod database;
 mod host;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use tenter_policy::{Limits, Session};
 
 use crate::Folders;
+use crate::support::lock;
 use database::Database;
 
 const MAX_KEY_BYTES: usize = 1024;
@@ -129,7 +130,7 @@ impl State {
         if key.len() > MAX_KEY_BYTES {
             return Err(StateError::LongKey);
         }
-        let mut slot = self.database.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = lock(&self.database);
         let opened = slot
             .take()
             .map_or_else(|| Database::open(self.file.as_deref()), Ok);
