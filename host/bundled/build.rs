@@ -74,13 +74,19 @@ fn build() -> Result<(), Box<dyn Error>> {
             .join("guest")
             .join(name.replace('-', "_"))
             .with_extension("wasm");
-        let digest: String = Sha256::digest(fs::read(&file)?)
+        let bytes = fs::read(&file)?;
+        let digest: String = Sha256::digest(&bytes)
             .iter()
             .map(|byte| format!("{byte:02x}"))
             .collect();
+        // A static of its own, or each name would lie between two components, a page fault apart.
+        let wasm = format!(
+            "static WASM: [u8; {}] = *include_bytes!({file:?});",
+            bytes.len()
+        );
         write!(
             list,
-            "BundledPlugin {{ name: {name:?}, digest: {digest:?}, wasm: include_bytes!({file:?}) }},"
+            "BundledPlugin {{ name: {name:?}, digest: {digest:?}, wasm: {{ {wasm} &WASM }} }},"
         )?;
     }
     Ok(fs::write(out.join("plugins.rs"), list + "]")?)

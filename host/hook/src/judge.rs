@@ -1,10 +1,11 @@
 //! Judges one project's requests.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use tenter_dialects::{Reply, Request};
 use tenter_runtime::policy::{Event, Judgement, Moment, Session, Verdict};
+use tenter_runtime::support::lock;
 use tenter_runtime::{Host, Roster};
 
 use crate::{SessionRecord, notices};
@@ -82,7 +83,7 @@ impl Judge {
 
     fn add_notices(&self, judgement: &mut Judgement) {
         let roster = self.host.roster();
-        let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut told = lock(&self.told);
         if told.as_ptr() != Arc::as_ptr(&roster) {
             *told = Arc::downgrade(&roster);
             let notices = notices::take(self.host.options(), &roster);

@@ -8,30 +8,18 @@ use tenter_runtime::{Announced, Notice, Options, Roster, files};
 /// What the person has not been told of `roster`, which then counts as told.
 pub(crate) fn take(options: &Options, roster: &Roster) -> Vec<Notice> {
     let path = record_path(options);
-    if catch_up(&path, roster).is_none() {
+    let up_to_date = serde_json::to_vec(&Announced::knowing_all_of(roster)).unwrap_or_default();
+    if fs::read(&path).is_ok_and(|stored| stored == up_to_date) {
         return Vec::new();
     }
-    // If nothing can be stored, the person is told again, which is better than never.
     let _lock = files::lock(&path.with_extension("lock"));
-    let Some((announced, notices)) = catch_up(&path, roster) else {
-        return Vec::new();
-    };
-    if let Ok(json) = serde_json::to_vec(&announced) {
-        let _ = files::write_atomically(&path, &json);
-    }
+    let stored = fs::read(&path).unwrap_or_default();
+    let notices = serde_json::from_slice(&stored)
+        .unwrap_or_else(|_| Announced::knowing_plugins_of(roster))
+        .catch_up(roster);
+    // If nothing can be stored, the person is told again, which is better than never.
+    let _ = files::write_atomically(&path, &up_to_date);
     notices
-}
-
-/// The new record and the notices that lead to it, unless the stored one is up to date.
-fn catch_up(path: &Path, roster: &Roster) -> Option<(Announced, Vec<Notice>)> {
-    let stored: Option<Announced> = fs::read(path)
-        .ok()
-        .and_then(|json| serde_json::from_slice(&json).ok());
-    let mut announced = stored
-        .clone()
-        .unwrap_or_else(|| Announced::knowing_plugins_of(roster));
-    let notices = announced.catch_up(roster);
-    (stored.as_ref() != Some(&announced)).then_some((announced, notices))
 }
 
 /// One record for each project and set of `--plugins`, since each has a roster of its own.

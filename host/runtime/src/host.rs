@@ -1,7 +1,7 @@
 //! The host: the plugins in force for one project, and the means to run them.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use tenter_policy::Event;
 use tokio::sync::watch;
@@ -9,6 +9,7 @@ use tokio::sync::watch;
 use crate::loading::Loader;
 use crate::sandbox::Machine;
 use crate::subject::Subject;
+use crate::support::lock;
 use crate::{Announced, Error, Notice, Options, Roster};
 
 /// The plugins in force for one project. Cheap to clone, and safe to use from many tasks at once.
@@ -23,7 +24,8 @@ struct Shared {
     machine: Arc<Machine>,
     loader: Mutex<Loader>,
     roster: watch::Sender<Arc<Roster>>,
-    announced: Mutex<Announced>,
+    /// Made when first needed, which in a hook's process is never.
+    announced: OnceLock<Mutex<Announced>>,
 }
 
 impl Host {
@@ -89,7 +91,7 @@ impl Host {
     /// What the user has not yet been told: plugins that arrived, changed or left since the host
     /// was opened, and every problem. Each is returned once.
     pub fn take_notices(&self) -> Vec<Notice> {
-        lock(&self.0.announced).catch_up(&self.roster())
+        lock(self.announced()).catch_up(&self.roster())
     }
 
     /// Spares a short-lived process the thread that interrupts plugins, if it has one to lend.
@@ -102,6 +104,8 @@ impl Host {
     pub(crate) fn reload(&self) {
         let mut loader = lock(&self.0.loader);
         if !loader.is_current() {
+            // What the user knows is the roster that is about to go.
+            self.announced();
             self.0.roster.send_replace(Arc::new(loader.load()));
         }
     }
@@ -114,6 +118,11 @@ impl Host {
         &self.0.machine
     }
 
+    fn announced(&self) -> &Mutex<Announced> {
+        let at_first = || Mutex::new(Announced::knowing_plugins_of(&self.roster()));
+        self.0.announced.get_or_init(at_first)
+    }
+
     fn open_on(machine: Arc<Machine>, options: Options) -> Result<Host, Error> {
         options.folders.secure(&options.project)?;
         for path in &options.plugins {
@@ -124,19 +133,13 @@ impl Host {
         let options = Arc::new(options);
         let mut loader = Loader::new(options.clone());
         let roster = Arc::new(loader.load());
-        let announced = Mutex::new(Announced::knowing_plugins_of(&roster));
         Ok(Host(Arc::new(Shared {
             as_seen: options.as_seen(),
             options,
             machine,
             loader: Mutex::new(loader),
             roster: watch::Sender::new(roster),
-            announced,
+            announced: OnceLock::new(),
         })))
     }
-}
-
-/// Neither lock guards anything that a panic could leave half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

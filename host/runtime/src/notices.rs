@@ -56,6 +56,14 @@ impl Announced {
         }
     }
 
+    /// The state of a user who has been told everything about `roster`.
+    pub fn knowing_all_of(roster: &Roster) -> Announced {
+        Announced {
+            problems: problems(roster).cloned().collect(),
+            ..Announced::knowing_plugins_of(roster)
+        }
+    }
+
     /// The notices that bring the user up to date with `roster`, which then count as told.
     pub fn catch_up(&mut self, roster: &Roster) -> Vec<Notice> {
         let mut now = Announced::knowing_plugins_of(roster);
@@ -71,12 +79,7 @@ impl Announced {
                 Some(_) => {}
             }
         }
-        for problem in roster
-            .faults
-            .iter()
-            .map(|fault| &fault.message)
-            .chain(&roster.problems)
-        {
+        for problem in problems(roster) {
             if now.problems.insert(problem.clone()) && !self.problems.contains(problem) {
                 notices.push(Notice::Problem(problem.clone()));
             }
@@ -86,14 +89,16 @@ impl Announced {
     }
 }
 
+fn problems(roster: &Roster) -> impl Iterator<Item = &String> {
+    let faults = roster.faults.iter().map(|fault| &fault.message);
+    faults.chain(&roster.problems)
+}
+
 fn version(plugin: &Plugin) -> String {
     let observed = if plugin.terms().mode == Mode::Observe {
         "?"
     } else {
         ""
     };
-    format!(
-        "{}{observed}",
-        plugin.digest.get(..16).unwrap_or(&plugin.digest)
-    )
+    [plugin.digest.get(..16).unwrap_or(&plugin.digest), observed].concat()
 }

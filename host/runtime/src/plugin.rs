@@ -32,7 +32,7 @@ pub struct Plugin {
 pub(crate) struct Code {
     job: Job,
     origin: Origin,
-    builds: Builds,
+    builds: Arc<Builds>,
     linked: OnceCell<Linked>,
 }
 
@@ -141,7 +141,7 @@ impl Plugin {
 }
 
 impl Code {
-    pub(crate) fn new(job: Job, origin: Origin, builds: Builds) -> Code {
+    pub(crate) fn new(job: Job, origin: Origin, builds: Arc<Builds>) -> Code {
         Code {
             job,
             origin,

@@ -32,7 +32,7 @@ impl Origin {
 }
 
 /// The cache's `builds` folder.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Builds {
     pub(super) folder: PathBuf,
     pub(super) compiler: Compiler,

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tenter_policy::{Layer, Standing};
 
 use super::configs::Configs;
-use super::index::{Build, Entry, Index, Item};
+use super::entry::{Build, Entry, Item};
+use super::index::Index;
 use super::survey::{Shelf, Sighting, Stamp};
 use super::{Fault, Roster};
 use crate::builds::{Builds, Origin};
@@ -51,7 +53,7 @@ impl Candidate {
 
 /// Finds candidates through one index for each folder.
 pub(super) struct Finder {
-    pub(super) builds: Builds,
+    pub(super) builds: Arc<Builds>,
     indexes: HashMap<PathBuf, Index>,
     /// Whether a file failed for a reason that may pass, such as a full disk.
     pub(super) should_retry: bool,
@@ -60,7 +62,7 @@ pub(super) struct Finder {
 impl Finder {
     pub(super) fn new(options: &Options) -> Finder {
         Finder {
-            builds: Builds::new(&options.folders, options.compiler.clone()),
+            builds: Arc::new(Builds::new(&options.folders, options.compiler.clone())),
             indexes: HashMap::new(),
             should_retry: false,
         }

@@ -3,7 +3,9 @@
 
 mod assembly;
 mod candidates;
+mod clashes;
 mod configs;
+mod entry;
 mod index;
 mod roster;
 mod survey;

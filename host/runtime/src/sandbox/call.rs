@@ -1,7 +1,6 @@
 //! One call: a fresh instance, a deadline over all of it, and a report of how it went.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -94,10 +93,11 @@ impl Deadline {
 /// A component whose imports are resolved, ready to be instantiated for each call.
 pub(crate) struct Linked {
     pre: InstancePre<Guest>,
-    /// Each exported interface's one function.
-    exports: BTreeMap<&'static str, ComponentExportIndex>,
+    /// The function of each of the [`EXPORTS`], looked up when it is first called.
+    exports: [OnceLock<Option<ComponentExportIndex>>; EXPORTS.len()],
 }
 
+/// Each interface that a plugin may export, and its one function.
 const EXPORTS: [(&str, &str); 10] = [
     ("describe", "describe"),
     ("init", "init"),
@@ -113,12 +113,9 @@ const EXPORTS: [(&str, &str); 10] = [
 
 impl Linked {
     pub(crate) fn new(machine: &Machine, component: &Component) -> wasmtime::Result<Linked> {
-        let find = |(interface, function)| {
-            Some((interface, Linked::export(component, interface, function)?))
-        };
         Ok(Linked {
             pre: machine.linker.link(component)?,
-            exports: EXPORTS.into_iter().filter_map(find).collect(),
+            exports: Default::default(),
         })
     }
 
@@ -135,8 +132,11 @@ impl Linked {
         component.get_export_index(Some(&instance), function)
     }
 
-    pub(super) fn exports(&self, interface: &str) -> bool {
-        self.exports.contains_key(interface)
+    /// The function of `interface`, if the component exports it.
+    pub(super) fn function(&self, interface: &str) -> Option<&ComponentExportIndex> {
+        let index = EXPORTS.iter().position(|(name, _)| *name == interface)?;
+        let find = || Linked::export(self.pre.component(), interface, EXPORTS[index].1);
+        self.exports[index].get_or_init(find).as_ref()
     }
 
     /// Calls the function of `interface` in a fresh instance.
@@ -153,7 +153,7 @@ impl Linked {
         R: Send + Sync + 'static,
         (R,): ComponentNamedList + Lift,
     {
-        let Some(export) = self.exports.get(interface) else {
+        let Some(export) = self.function(interface) else {
             return Report::failed(Failure::Other(format!("it does not export `{interface}`")));
         };
         let _slot = machine.slot().await;
@@ -204,7 +204,7 @@ impl Linked {
         let instance = self.pre.instantiate_async(&mut *store).await?;
         let charter = &store.data().charter;
         if charter.runs_init
-            && let Some(export) = self.exports.get("init")
+            && let Some(export) = self.function("init")
         {
             let settings = Value::from(charter.terms.settings.clone()).to_string();
             let init = instance.get_typed_func::<_, (Result<(), String>,)>(&mut *store, export)?;

@@ -41,7 +41,7 @@ impl Linked {
         let mut named = hooks
             .chain(manifest.init.then_some("init"))
             .chain(manifest.tools.first().map(|_| "tools"));
-        match named.find(|interface| !self.exports(interface)) {
+        match named.find(|interface| self.function(interface).is_none()) {
             Some(interface) => Err(format!(
                 "its manifest needs the `{interface}` interface, which it does not export; export it and rebuild"
             )),
