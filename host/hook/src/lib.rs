@@ -5,6 +5,8 @@
 //! An agent starts that process for every tool call, so this crate links little, and a call that
 //! changes nothing writes nothing but its log record.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod judge;
 mod notices;
 mod process;

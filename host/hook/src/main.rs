@@ -2,9 +2,6 @@
 //!
 //! It has no compiler and no HTTP client, and runs the `tenter` beside it when it needs either.
 
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod glibc;
-
 use std::convert::Infallible;
 use std::env;
 use std::io::{self, Write};
@@ -17,8 +14,6 @@ use tenter_dialects::Hints;
 use tenter_hook::Invocation;
 
 fn main() -> ExitCode {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    glibc::prepare_heap();
     match invocation(Arguments::from_env()) {
         Ok(invocation) => tenter_hook::run(invocation),
         Err(error) => {

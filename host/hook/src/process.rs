@@ -57,6 +57,8 @@ pub fn deadline_for(request: &Request) -> Duration {
 
 /// Judges the event on standard input, answers, and exits.
 pub fn run(invocation: Invocation) -> ! {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    crate::heap::prepare();
     let state = Arc::new(State {
         invocation,
         request: OnceLock::new(),
