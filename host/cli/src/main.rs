@@ -1,13 +1,18 @@
 //! The `tenter` command.
 
+mod authoring;
 mod command_line;
 mod commands;
 mod consent;
 mod lines;
+mod links;
 mod output;
 mod session;
 mod setup;
+mod signals;
 mod ui;
+mod values;
+mod wiring;
 
 use std::process::ExitCode;
 

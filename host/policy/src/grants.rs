@@ -155,6 +155,25 @@ impl Grants {
         self.verdicts.retain(|entry| other.verdicts.contains(entry));
     }
 
+    /// The entries that `other` does not have, to the letter, each once.
+    pub fn without(&self, other: &Grants) -> Grants {
+        fn rest<T: Clone + PartialEq>(all: &[T], some: &[T]) -> Vec<T> {
+            let is_new =
+                |&(at, entry): &(usize, &T)| !some.contains(entry) && !all[..at].contains(entry);
+            let entries = all.iter().enumerate().filter(is_new);
+            entries.map(|(_, entry)| entry.clone()).collect()
+        }
+        Grants {
+            read: rest(&self.read, &other.read),
+            write: rest(&self.write, &other.write),
+            http: rest(&self.http, &other.http),
+            env: rest(&self.env, &other.env),
+            run: rest(&self.run, &other.run),
+            verdicts: rest(&self.verdicts, &other.verdicts),
+            credentials: rest(&self.credentials, &other.credentials),
+        }
+    }
+
     /// Adds the entries of `other`.
     pub fn extend(&mut self, other: &Grants) {
         self.read.extend_from_slice(&other.read);

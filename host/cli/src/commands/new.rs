@@ -9,9 +9,9 @@ use anyhow::{Context, ensure};
 use tenter_runtime::Error;
 use tenter_runtime::policy::{ManifestError, is_plugin_name, text};
 
-use super::build::embedded;
-use super::build::languages::Language;
-use super::build::project::{self, Project};
+use crate::authoring::embedded;
+use crate::authoring::languages::Language;
+use crate::authoring::project::{self, Project};
 use crate::output;
 
 #[derive(clap::Args)]
@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let name = name.to_string_lossy();
     ensure!(is_plugin_name(&name), ManifestError::Name(name.into()));
     ensure!(
-        !super::build::is_bundled(&name),
+        !is_bundled(&name),
         "a bundled plugin is called {name}; choose another name"
     );
     ensure!(
@@ -60,6 +60,12 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     );
     writeln!(output::verbatim(), "{}", text::printable(&message))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Whether a plugin inside the binary has this name, which no other can then take.
+fn is_bundled(name: &str) -> bool {
+    let mut plugins = tenter_bundled::BUNDLE.plugins.iter();
+    plugins.any(|plugin| plugin.name == name)
 }
 
 fn write(folder: &Path, name: &str, language: &Language, kind: Kind) -> Result<(), Error> {

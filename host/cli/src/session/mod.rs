@@ -4,13 +4,17 @@ mod args;
 mod headless;
 mod interactive;
 mod json;
+mod prompt;
 mod protocol;
-pub mod signals;
 mod view;
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 pub use self::args::Args;
+
+/// How long hooks and tools get to tidy up after a signal.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.protocol.check(args.output_format)?;

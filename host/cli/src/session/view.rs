@@ -15,7 +15,7 @@ use tenter_agent::{
 use tenter_policy::text::{printable, shorten};
 use tenter_policy::{Hook, ToolCall, Verdict};
 
-use crate::ui::{BAD, BOLD, DIM, GOOD, WARNING};
+use crate::ui::{self, BAD, BOLD, DIM, GOOD, WARNING};
 
 const PLAIN: Style = Style::new();
 
@@ -176,7 +176,7 @@ impl View {
         let text = result.text();
         let (style, summary) = match (result.is_error, call.name.as_str()) {
             (true, _) => (BAD, glimpse(text)),
-            (false, "Read") => (DIM, count_lines(text.lines().count())),
+            (false, "Read") => (DIM, ui::count(text.lines().count() as u64, "line")),
             (false, _) => (DIM, glimpse(text)),
         };
         self.line(DIM, "  └", style, &(label + &summary));
@@ -313,10 +313,6 @@ fn glimpse(text: &str) -> String {
     shorten(&mut first, GLIMPSE_BYTES);
     match lines.count() {
         0 => first,
-        more => format!("{first} (+{})", count_lines(more)),
+        more => format!("{first} (+{})", ui::count(more as u64, "line")),
     }
-}
-
-fn count_lines(count: usize) -> String {
-    format!("{count} {}", if count == 1 { "line" } else { "lines" })
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tenter_runtime::policy::{Event, Moment, Session, ToolCall, Verdict};
 use tenter_runtime::{Host, Lifetime, Options, Specimen, files};
 
-use super::build::project::Project;
+use crate::authoring::project::Project;
 use crate::output;
 use crate::setup::{self, PluginArgs};
 use crate::ui;

@@ -11,11 +11,11 @@ use tenter_dialects::{Hints, Request};
 use tenter_runtime::policy::{Event, Session, Verdict};
 use tenter_runtime::{Host, files};
 
-use super::layers::{Layers, Wire};
-use super::{Findings, Level, inspect};
-use crate::commands::install::entries::{self, Programs};
-use crate::commands::install::{Scope, Target};
 use crate::setup;
+use crate::wiring::entries::{self, Programs};
+use crate::wiring::findings::{Findings, Level};
+use crate::wiring::layers::{Layers, Wire};
+use crate::wiring::{Scope, Target, inspect};
 
 const HARMLESS: &str = "echo hello";
 const HARMFUL: &str = "git reset --hard";

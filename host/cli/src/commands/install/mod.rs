@@ -1,25 +1,23 @@
 //! `tenter install` and `tenter uninstall`: wire Tenter into an agent's settings, and out again.
 
-pub mod document;
-pub mod entries;
-mod places;
+mod change;
+mod managed;
 
-use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
-use serde_json::{Map, Value, json};
-use tenter_runtime::{Host, Lifetime, Options, Trust, files};
+use anyhow::Context;
+use tenter_runtime::{Host, Lifetime, Options};
 
-use super::doctor;
 use crate::output;
 use crate::setup::PluginArgs;
-use crate::ui::{self, BOLD, paint};
-use document::Document;
-use entries::Programs;
-pub use places::{Scope, Target};
+use crate::wiring::document::Document;
+use crate::wiring::entries::{self, Programs};
+use crate::wiring::layers::Layers;
+use crate::wiring::{Scope, Target, inspect};
+use crate::{links, ui};
+use change::{Change, Edit};
 
 /// The arguments of `uninstall`, which `install` has too.
 #[derive(clap::Args)]
@@ -44,14 +42,6 @@ pub struct Args {
     managed: bool,
 }
 
-/// A file, and the text that it is to have.
-struct Change {
-    document: Document,
-    text: String,
-}
-
-type Edit<'a> = &'a dyn Fn(&mut Map<String, Value>) -> anyhow::Result<()>;
-
 pub fn install(args: &Args) -> anyhow::Result<ExitCode> {
     let Choice {
         agent: target,
@@ -60,7 +50,7 @@ pub fn install(args: &Args) -> anyhow::Result<ExitCode> {
     } = args.choice;
     let options = PluginArgs::default().options(Lifetime::OneShot)?;
     if args.managed {
-        return print_managed(target, &options);
+        return managed::print(target, &options).map(|()| ExitCode::SUCCESS);
     }
     let programs = Programs::for_scope(args.choice.scope())?;
     let changes = args.choice.plan(
@@ -69,7 +59,7 @@ pub fn install(args: &Args) -> anyhow::Result<ExitCode> {
         &|settings| entries::add_server(settings, target, &programs),
     )?;
     if dry_run {
-        return show(&changes);
+        return change::show(&changes).map(|()| ExitCode::SUCCESS);
     }
     // A hook that cannot start would block the agent, so that is found out first. It also compiles
     // the plugins, which spares the first tool call the wait.
@@ -84,7 +74,8 @@ pub fn install(args: &Args) -> anyhow::Result<ExitCode> {
         "Tenter is {already}installed in {}.",
         target.agent().title()
     )?;
-    doctor::write_obstacles(out, target, host.options())?;
+    let findings = inspect::all(&Layers::read(target, host.options()));
+    findings.obstacles().write(out)?;
     writeln!(
         out,
         "Start a new session there. `tenter doctor` proves that the guards are live."
@@ -106,7 +97,7 @@ pub fn uninstall(choice: &Choice) -> anyhow::Result<ExitCode> {
         },
     )?;
     if choice.dry_run {
-        return show(&changes);
+        return change::show(&changes).map(|()| ExitCode::SUCCESS);
     }
     choice.apply(&changes, &options)?;
     let state = if changes.is_empty() {
@@ -153,7 +144,7 @@ impl Choice {
         };
         let plan = |(path, edits): (PathBuf, Vec<Edit<'_>>)| {
             if self.project {
-                ensure_inside(&path, &options.project)?;
+                links::ensure_inside(&path, &options.project)?;
             }
             Change::plan(Document::read(&path, self.agent)?, &edits)
         };
@@ -166,108 +157,12 @@ impl Choice {
     }
 
     fn apply(&self, changes: &[Change], options: &Options) -> anyhow::Result<()> {
-        for Change { document, text } in changes {
-            let path = &document.path;
-            let verb = if Document::is_void(text) && !path.is_symlink() {
-                fs::remove_file(path)
-                    .with_context(|| format!("cannot remove {}", path.display()))?;
-                "Removed"
-            } else {
-                files::write_atomically(path, text.as_bytes())?;
-                "Wrote"
-            };
-            writeln!(output::styled(), "{verb} {}", paint(BOLD, path.display()))?;
+        for change in changes {
+            change.apply()?;
             if self.project {
-                renew_trust(document, text, options)?;
+                change.renew_trust(options)?;
             }
         }
         Ok(())
     }
-}
-
-impl Change {
-    /// The change that these edits make, if they make one.
-    fn plan(document: Document, edits: &[Edit<'_>]) -> anyhow::Result<Option<Change>> {
-        let edited = || {
-            let mut settings = document.value.as_object().cloned().unwrap_or_default();
-            edits.iter().try_for_each(|edit| edit(&mut settings))?;
-            let changed = document.value.as_object() != Some(&settings)
-                || document.has_fatal_bom && document.text.contains("tenter");
-            changed.then(|| document.text_for(&settings)).transpose()
-        };
-        let text = edited().with_context(|| format!("cannot edit {}", document.path.display()))?;
-        Ok(text.map(|text| Change { document, text }))
-    }
-}
-
-/// A cloned project could link its settings to any file of the user's.
-fn ensure_inside(path: &Path, project: &Path) -> anyhow::Result<()> {
-    let project = project.canonicalize()?;
-    let place = path.ancestors().find_map(|place| place.canonicalize().ok());
-    ensure!(
-        place.is_some_and(|place| place.starts_with(project)),
-        "{} leads out of the project",
-        path.display()
-    );
-    Ok(())
-}
-
-/// A file that was trusted stays so, since only Tenter's own entries have changed.
-fn renew_trust(old: &Document, text: &str, options: &Options) -> anyhow::Result<()> {
-    let mut trust = Trust::load(&options.folders, &options.project)?;
-    if trust.covers(&old.path, old.text.as_bytes()) {
-        let content = old.path.exists().then_some(text.as_bytes());
-        trust.update([(old.path.as_path(), content)])?;
-    }
-    Ok(())
-}
-
-fn show(changes: &[Change]) -> anyhow::Result<ExitCode> {
-    let out = &mut output::styled();
-    for Change { document, text } in changes {
-        writeln!(
-            out,
-            "{}",
-            paint(BOLD, format!("── {}", document.path.display()))
-        )?;
-        ui::write_changes(out, document.text.as_bytes(), text.as_bytes())?;
-    }
-    let outcome = if changes.is_empty() {
-        "There is nothing to change."
-    } else {
-        "Nothing was changed."
-    };
-    writeln!(out, "{outcome}")?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn print_managed(target: Target, options: &Options) -> anyhow::Result<ExitCode> {
-    let programs = Programs::for_scope(Scope::Managed)?;
-    let mut settings = Map::new();
-    // Said here, it cannot be unsaid by a user or a project.
-    let (key, hooks_on) = match target {
-        Target::ClaudeCode => ("disableAllHooks", json!(false)),
-        Target::Codex => ("features", json!({ "hooks": true })),
-        Target::Gemini => ("hooksConfig", json!({ "enabled": true })),
-    };
-    settings.insert(key.to_owned(), hooks_on);
-    entries::add_hooks(&mut settings, target, &programs)?;
-    // The other two can only restrict MCP servers from this file.
-    if target == Target::Gemini {
-        entries::add_server(&mut settings, target, &programs)?;
-    }
-    let text = match target {
-        Target::Codex => toml::to_string(&settings)?,
-        Target::ClaudeCode | Target::Gemini => format!("{:#}\n", Value::Object(settings)),
-    };
-    write!(output::verbatim(), "{text}")?;
-    ui::note(&format!(
-        "Merge this into {} on each machine. Tenter must be at the same path there, where users cannot replace it. Their policy goes in {}.",
-        target
-            .places(Scope::Managed, &options.folders.home, &options.project)
-            .hooks
-            .display(),
-        options.folders.system.display()
-    ));
-    Ok(ExitCode::SUCCESS)
 }

@@ -2,11 +2,11 @@
 
 use std::path::{self, Path, PathBuf};
 
-use jiff::tz::TimeZone;
-use jiff::{Span, SpanRelativeTo, Timestamp, civil};
-use serde::de::DeserializeOwned;
+use jiff::Timestamp;
 use tenter_runtime::log::Record;
 use tenter_runtime::policy::{Hook, Verdict, paths};
+
+use crate::values::{by_name, parse_time};
 
 /// The flags that choose records. A record must fit all that are given.
 #[derive(clap::Args)]
@@ -80,23 +80,6 @@ impl Filter {
                     })
             })
     }
-}
-
-/// For clap: reads a value by the name that it has in JSON. The error lists the names.
-pub fn by_name<T: DeserializeOwned>(name: &str) -> serde_json::Result<T> {
-    serde_json::from_value(name.into())
-}
-
-/// For clap: reads a time, or a span before now.
-pub fn parse_time(text: &str) -> Result<Timestamp, &'static str> {
-    let ago = || {
-        let span = text.parse::<Span>()?.abs();
-        Timestamp::now().checked_sub(span.to_duration(SpanRelativeTo::days_are_24_hours())?)
-    };
-    text.parse()
-        .or_else(|_| TimeZone::UTC.to_timestamp(text.parse::<civil::DateTime>()?))
-        .or_else(|_| ago())
-        .map_err(|_| "write it like 30m, 12h, 7d, 2026-05-01 or 2026-05-01T09:00:00+02:00")
 }
 
 fn parse_folder(text: &str) -> std::io::Result<PathBuf> {

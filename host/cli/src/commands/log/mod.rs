@@ -1,6 +1,6 @@
 //! `tenter log`: filters, follows and sums up the decision log.
 
-pub mod filter;
+mod filter;
 pub mod reader;
 pub mod show;
 mod summary;

@@ -8,8 +8,8 @@ use tenter_runtime::policy::{Grants, Layer, Manifest, Mode, PluginTable, Standin
 use tenter_runtime::{Folders, Lifetime, Specimen};
 
 use super::catalog::{Catalog, Entry};
-use super::change::without;
-use super::config_file::{ConfigFile, LayerArgs, root_of};
+use super::config_file::ConfigFile;
+use super::layer::{LayerArgs, root_of};
 use super::{card, fetch};
 use crate::consent::Consent;
 use crate::setup::PluginArgs;
@@ -180,7 +180,7 @@ fn ask(
     ui::row(screen, "sha256", &specimen.digest)?;
     let name = &manifest.name;
     consent.ask(&match old {
-        Some(old) if without(&manifest.wants, &old.terms.grants).is_empty() => {
+        Some(old) if manifest.wants.without(&old.terms.grants).is_empty() => {
             format!("Update {name}?")
         }
         Some(_) => format!("Update {name}, with no more grants than it has?"),

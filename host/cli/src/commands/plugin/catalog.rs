@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tenter_runtime::policy::{Layer, Manifest, Mode, Standing, Terms};
 use tenter_runtime::{Folders, Host, Options, Plugin, Roster, is_plugin_file};
 
-use super::config_file::root_of;
+use super::layer::root_of;
 use crate::ui;
 
 pub struct Catalog {

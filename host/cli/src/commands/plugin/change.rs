@@ -1,8 +1,5 @@
 //! What an operator's command does to a plugin's table, and whether that has any effect.
 
-use std::collections::HashSet;
-
-use serde_json::{Value, json};
 use tenter_runtime::policy::{Grants, Layer, Mode, PluginTable, Source, Standing, Terms};
 
 #[derive(Clone, Debug)]
@@ -83,11 +80,11 @@ impl Change {
             Change::Disable => table.enabled = Some(false),
             Change::Grant(more) => {
                 let mut grants = setting.starting_grants(before);
-                grants.extend(&without(more, &grants));
+                grants.extend(&more.without(&grants));
                 table.grants = Some(grants);
             }
             Change::Revoke(less) => {
-                table.grants = Some(without(&setting.starting_grants(before), less))
+                table.grants = Some(setting.starting_grants(before).without(less))
             }
         }
         table
@@ -99,21 +96,8 @@ impl Change {
             Change::Enable => terms.enabled && terms.mode == Mode::Enforce,
             Change::Observe => terms.enabled && terms.mode == Mode::Observe,
             Change::Disable => !terms.enabled,
-            Change::Grant(more) => without(more, &terms.grants).is_empty(),
-            Change::Revoke(less) => without(less, &terms.grants) == *less,
+            Change::Grant(more) => more.without(&terms.grants).is_empty(),
+            Change::Revoke(less) => less.without(&terms.grants) == *less,
         }
     }
-}
-
-/// The entries of `all` that `some` does not have, to the letter, each once.
-pub fn without(all: &Grants, some: &Grants) -> Grants {
-    let mut known = HashSet::<_>::from_iter(some.entries());
-    let mut rest = json!({});
-    for entry in all.entries().filter(|entry| known.insert(entry.clone())) {
-        match &mut rest[entry.0] {
-            Value::Array(list) => list.push(entry.1.into()),
-            absent => *absent = json!([entry.1]),
-        }
-    }
-    serde_json::from_value(rest).expect("entries are spelled as they are read")
 }

@@ -4,45 +4,15 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
-use tenter_runtime::policy::{Config, Layer, PluginTable, paths};
+use anyhow::{Context, anyhow};
+use tenter_runtime::policy::{Config, Layer, PluginTable};
 use tenter_runtime::{Error, Folders, Options, Trust, files};
 
 use super::document;
+use super::layer::root_of;
+use crate::links;
 
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
-
-/// The flags that choose the layer to change. The user's is the default.
-#[derive(Clone, Copy, Default, clap::Args)]
-pub struct LayerArgs {
-    /// Change the project's .tenter folder, in place of your own
-    #[arg(long)]
-    project: bool,
-    /// Change the administrator's folder, which nobody else can loosen
-    #[arg(long, conflicts_with = "project")]
-    system: bool,
-}
-
-impl LayerArgs {
-    /// The layer that a flag named, if one did.
-    pub fn named(self) -> Option<Layer> {
-        let project = self.project.then_some(Layer::Project);
-        project.or(self.system.then_some(Layer::System))
-    }
-
-    pub fn layer(self) -> Layer {
-        self.named().unwrap_or(Layer::User)
-    }
-}
-
-/// The folder that holds a layer's `plugins` and `tenter.toml`.
-pub fn root_of(layer: Layer, options: &Options) -> PathBuf {
-    match layer {
-        Layer::System => options.folders.system.clone(),
-        Layer::Project => options.project.join(Folders::PROJECT),
-        Layer::Bundled | Layer::User | Layer::Flag => options.folders.user.clone(),
-    }
-}
 
 /// A layer's `tenter.toml`, locked until this is dropped.
 pub struct ConfigFile {
@@ -60,18 +30,12 @@ impl ConfigFile {
     pub fn lock(layer: Layer, options: &Options) -> anyhow::Result<ConfigFile> {
         let root = root_of(layer, options);
         let path = root.join(Folders::CONFIG);
-        let resolve = |path: &Path| paths::resolve(Path::new(""), path, &|at| at.read_link().ok());
         let locks = options.folders.state.join("locks");
-        let lock = files::lock(&locks.join(files::name_for(&resolve(&path))))?;
+        let lock = files::lock(&locks.join(files::name_for(&links::resolve(&path))))?;
         let mut trust = None;
         if layer == Layer::Project {
-            for place in [&path, &root.join(Folders::PLUGINS)] {
-                ensure!(
-                    resolve(place).starts_with(resolve(&options.project)),
-                    "{} leads out of the project through a link, so it is not changed",
-                    place.display()
-                );
-            }
+            links::ensure_inside(&path, &options.project)?;
+            links::ensure_inside(&root.join(Folders::PLUGINS), &options.project)?;
             trust = Some(Trust::load(&options.folders, &options.project)?);
         }
 

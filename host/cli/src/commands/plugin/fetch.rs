@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tenter_runtime::policy::Manifest;
-use tenter_runtime::{Options, Specimen};
+use tenter_runtime::{Options, Specimen, support};
 
 use crate::{setup, ui};
 
@@ -33,14 +33,7 @@ pub fn describe(specimen: &Specimen, label: &str, options: &Options) -> anyhow::
 }
 
 async fn download(url: &str) -> anyhow::Result<Vec<u8>> {
-    // An error means that a provider has been chosen already.
-    #[allow(
-        deprecated,
-        reason = "ring is the one provider that the workspace builds"
-    )]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let client = reqwest::Client::builder()
-        .user_agent(concat!("tenter/", env!("CARGO_PKG_VERSION")))
+    let client = support::http_client(true)?
         .connect_timeout(LONGEST_SILENCE)
         .read_timeout(LONGEST_SILENCE)
         .build()?;

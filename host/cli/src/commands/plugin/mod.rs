@@ -8,6 +8,7 @@ mod config_file;
 mod document;
 pub mod fetch;
 mod inspect;
+mod layer;
 pub mod list;
 mod remove;
 mod set;

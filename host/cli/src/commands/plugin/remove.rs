@@ -8,7 +8,8 @@ use tenter_runtime::Lifetime;
 use tenter_runtime::policy::{Layer, PluginTable};
 
 use super::catalog::Catalog;
-use super::config_file::{ConfigFile, LayerArgs};
+use super::config_file::ConfigFile;
+use super::layer::LayerArgs;
 use crate::consent::Consent;
 use crate::setup::PluginArgs;
 use crate::ui;

@@ -8,13 +8,14 @@ use tenter_runtime::Lifetime;
 use tenter_runtime::policy::{Grants, Layer, Power, Standing, Terms, is_plugin_name};
 
 use super::catalog::{Catalog, Entry};
-use super::change::{Change, Setting, without};
-use super::config_file::{ConfigFile, LayerArgs};
+use super::change::{Change, Setting};
+use super::config_file::ConfigFile;
+use super::layer::LayerArgs;
 use super::{card, inspect};
-use crate::commands::log::filter::by_name;
 use crate::consent::Consent;
 use crate::setup::PluginArgs;
 use crate::ui;
+use crate::values::by_name;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -175,16 +176,14 @@ fn complete(change: Change, entry: &Entry, catalog: &Catalog) -> anyhow::Result<
         Change::Revoke(all) if all.is_empty() => {
             let mut all = Grants::default();
             for source in catalog.roster.sources(&entry.name) {
-                all.extend(&without(
-                    &source.table.grants.clone().unwrap_or_default(),
-                    &all,
-                ));
+                let grants = source.table.grants.clone().unwrap_or_default();
+                all.extend(&grants.without(&all));
             }
             Change::Revoke(all)
         }
         Change::Revoke(some) if entry.terms.standing == Standing::Trusted => {
             // A typing error must not leave the operator believing that a grant is gone.
-            if let Some((key, value)) = without(&some, held).entries().next() {
+            if let Some((key, value)) = some.without(held).entries().next() {
                 let name = &entry.name;
                 bail!(
                     "{name} has no grant `{key} {value}`; `tenter plugin inspect {name}` spells those that it has"

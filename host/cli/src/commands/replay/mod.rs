@@ -18,11 +18,11 @@ use jiff::Timestamp;
 use tenter_runtime::log::Log;
 use tenter_runtime::{Folders, Lifetime, files};
 
-use super::log::filter::parse_time;
 use super::test::case::Suite;
 use crate::output;
 use crate::setup::{self, PluginArgs};
 use crate::ui;
+use crate::values::parse_time;
 use bench::Bench;
 use cases::Cases;
 use feed::Feed;

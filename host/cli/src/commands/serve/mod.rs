@@ -25,8 +25,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::mcp::{self, protocol};
 use crate::output;
-use crate::session::signals;
 use crate::setup::PluginArgs;
+use crate::signals;
 use gate::{Gate, Token};
 use hooks::Hooks;
 use projects::Projects;

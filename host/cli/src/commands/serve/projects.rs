@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
 use tenter_hook::Judge;
 use tenter_runtime::policy::paths;
-use tenter_runtime::{Folders, Host, Watcher, files, find_project};
+use tenter_runtime::{Folders, Host, Watcher, files, find_project, support};
 use tokio::sync::OnceCell;
 
 /// Each takes a watcher, of which Linux gives a user 128. The one unused for longest makes way.
@@ -119,7 +119,7 @@ impl Projects {
     }
 
     fn others(&self) -> MutexGuard<'_, HashMap<PathBuf, Slot>> {
-        self.others.lock().unwrap_or_else(PoisonError::into_inner)
+        support::lock(&self.others)
     }
 }
 

@@ -6,13 +6,14 @@ mod report;
 mod runner;
 pub mod world;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{anyhow, bail, ensure};
+use anyhow::{anyhow, bail};
 use tenter_runtime::{Bundle, Folders, Lifetime};
 
-use super::build::project::Project;
+use crate::authoring::project::Project;
 use crate::output;
 use crate::setup::{self, PluginArgs};
 use case::{Case, Suite};
@@ -94,18 +95,18 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
         Ok(())
     })?;
-    match &args.filter {
+    let unreached = match &args.filter {
         Some(filter) if outcomes.is_empty() => bail!("no case matches {filter:?}"),
-        Some(_) => runner.unreached.clear(),
-        None => ensure!(
-            !outcomes.is_empty(),
-            "there are no cases; each is a [[case]] table in a .toml file"
-        ),
-    }
+        Some(_) => BTreeSet::new(),
+        None if outcomes.is_empty() => {
+            bail!("there are no cases; each is a [[case]] table in a .toml file")
+        }
+        None => runner.unreached(),
+    };
 
     let report = Report {
         outcomes,
-        unreached: runner.unreached,
+        unreached,
     };
     if let Some(path) = &args.junit {
         std::fs::write(path, report.junit()?).map_err(tenter_runtime::Error::io("write", path))?;

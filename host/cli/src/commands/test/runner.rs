@@ -1,17 +1,18 @@
 //! Runs cases through the real dispatcher.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use serde::Serialize;
-use tenter_runtime::policy::{Config, Event, Layer, Mode, Session};
-use tenter_runtime::{Host, Options, Roster, Specimen};
+use tenter_runtime::policy::{Config, Event, Grants, Layer, Mode, Session, Standing, Terms};
+use tenter_runtime::{Host, Options, Specimen};
 
 use super::case::{Case, Step, Suite};
 use super::expect::{self, Mismatch};
 use super::world::{PROJECT, Stage, locate};
+use crate::ui;
 
 /// How one case went.
 #[derive(Serialize)]
@@ -29,73 +30,42 @@ pub struct Outcome {
 pub type RuleName = (Arc<str>, String);
 
 pub struct Runner {
-    /// The host for files that configure nothing.
+    /// The plugins as they are before a case file has its say.
     host: Host,
     stage: Arc<Stage>,
-    /// The rules of the plugins under test that no case has reached so far.
-    pub unreached: BTreeSet<RuleName>,
+    /// What each plugin that was named by its file wants, if it is granted nothing.
+    wants: BTreeMap<String, Grants>,
+    /// The rules of the plugins under test.
+    rules: BTreeSet<RuleName>,
+    reached: BTreeSet<RuleName>,
 }
 
 impl Runner {
     pub fn new(mut options: Options) -> anyhow::Result<Runner> {
         let stage = Stage::new()?;
         stage.install(&mut options);
-        let host = Host::open(options.clone())?;
-        let roster = host.roster();
-        ensure_known(&roster, &options.only)?;
         for name in &options.only {
             let table = options.overrides.plugin.entry(name.clone()).or_default();
             (table.enabled, table.mode) = (Some(true), Some(Mode::Enforce));
         }
-        // Nothing real is within its reach, so an author need not grant a plugin what it wants.
-        let named = options.plugins.clone();
-        let is_named_file = |path: &Path| named.iter().any(|named| named == path);
-        for plugin in roster.plugins.iter().filter(|plugin| {
-            plugin.path().is_some_and(is_named_file) && plugin.terms().grants.is_empty()
-        }) {
-            options
-                .overrides
-                .plugin
-                .entry(plugin.name.to_string())
-                .or_default()
-                .grants = Some(plugin.manifest().wants.clone());
-        }
-        // One that needs settings does not load until a case file supplies them.
-        let mut unreached = BTreeSet::new();
-        let unloaded = roster.faults.iter().filter_map(|it| it.path.as_deref());
-        for path in unloaded.filter(|path| is_named_file(path)) {
-            if let Ok(manifest) = Specimen::read(path)?.describe(&options) {
-                let name: Arc<str> = manifest.name.as_str().into();
-                unreached.extend(manifest.rules.into_iter().map(|it| (name.clone(), it.id)));
-                let table = options.overrides.plugin.entry(manifest.name).or_default();
-                table.grants = Some(manifest.wants);
-            }
-        }
-        let host = host.reopen(options)?;
+        let host = ui::while_busy("Compiling plugins", || Host::open(options))?;
+        ensure_known(&host, &host.options().only)?;
         if !host.options().isolated && host.roster().faults.is_empty() {
             // An untrusted or changed plugin is not tested as its author expects.
-            crate::ui::notices(&host.take_notices());
+            ui::notices(&host.take_notices());
         }
-
-        let roster = host.roster();
-        let under_test = roster.plugins.iter().filter(|plugin| {
-            plugin.terms().enabled
-                && (plugin.layer != Layer::Bundled || !host.options().only.is_empty())
-        });
-        let rules = under_test.flat_map(|plugin| {
-            let rules = plugin
-                .manifest()
-                .rules
-                .iter()
-                .filter(|rule| plugin.terms().rule_enabled(&rule.id));
-            rules.map(|rule| (plugin.name.clone(), rule.id.clone()))
-        });
-        unreached.extend(rules);
         Ok(Runner {
-            unreached,
+            wants: ungranted_wants(&host)?,
+            rules: rules_under_test(&host),
+            reached: BTreeSet::new(),
             host,
             stage,
         })
+    }
+
+    /// The rules that no case has reached so far.
+    pub fn unreached(&self) -> BTreeSet<RuleName> {
+        &self.rules - &self.reached
     }
 
     /// Runs the chosen cases of a file, and those of a sequence that lead up to them.
@@ -113,6 +83,7 @@ impl Runner {
         if let Some(fault) = host.roster().faults.first() {
             bail!("{}: {}", suite.path.display(), fault.message);
         }
+        self.rules.extend(rules_under_test(&host));
         let mut outcomes = Vec::new();
         for (index, case) in suite.cases[..=last]
             .iter()
@@ -141,20 +112,23 @@ impl Runner {
         Ok(outcomes)
     }
 
+    /// A host under a case file's terms.
     fn host_for(&self, config: &Config) -> anyhow::Result<Host> {
-        if config.plugin.is_empty() {
+        if config.plugin.is_empty() && self.wants.is_empty() {
             return Ok(self.host.clone());
         }
-        ensure_known(&self.host.roster(), config.plugin.keys())?;
+        ensure_known(&self.host, config.plugin.keys())?;
         let mut options = Options::clone(self.host.options());
-        for (name, table) in &config.plugin {
-            let mut table = table.clone();
-            if let Some(base) = options.overrides.plugin.remove(name) {
-                (table.enabled, table.mode) =
-                    (table.enabled.or(base.enabled), table.mode.or(base.mode));
-                table.grants = table.grants.or(base.grants);
-            }
-            options.overrides.plugin.insert(name.clone(), table);
+        let forced = std::mem::replace(&mut options.overrides, config.clone());
+        let tables = &mut options.overrides.plugin;
+        for (name, forced) in forced.plugin {
+            let table = tables.entry(name).or_default();
+            table.enabled = table.enabled.or(forced.enabled);
+            table.mode = table.mode.or(forced.mode);
+        }
+        for (name, wants) in &self.wants {
+            let table = tables.entry(name.clone()).or_default();
+            table.grants.get_or_insert_with(|| wants.clone());
         }
         Ok(self.host.reopen(options)?)
     }
@@ -178,8 +152,8 @@ impl Runner {
                     .await;
                 for opinion in &judgement.opinions {
                     for ruling in &opinion.rulings {
-                        self.unreached
-                            .remove(&(opinion.plugin.clone(), ruling.rule.clone()));
+                        self.reached
+                            .insert((opinion.plugin.clone(), ruling.rule.clone()));
                     }
                 }
                 let printed = judgement
@@ -203,25 +177,58 @@ impl Runner {
     }
 }
 
+/// Nothing real is within a plugin's reach here, so its author need not grant it what it wants.
+fn ungranted_wants(host: &Host) -> anyhow::Result<BTreeMap<String, Grants>> {
+    let (options, roster) = (host.options(), host.roster());
+    let mut wants = BTreeMap::new();
+    for file in options.plugins.iter().filter(|path| path.is_file()) {
+        // The file is asked, since a plugin that lacks its settings is not in the roster.
+        if let Ok(manifest) = Specimen::read(file)?.describe(options) {
+            let sources = roster.sources(&manifest.name);
+            let granted = Terms::settle(Layer::Flag, Standing::Trusted, &sources).grants;
+            if granted.is_empty() && !manifest.wants.is_empty() {
+                wants.insert(manifest.name, manifest.wants);
+            }
+        }
+    }
+    Ok(wants)
+}
+
+/// Bundled plugins are under test only if they are named.
+fn rules_under_test(host: &Host) -> BTreeSet<RuleName> {
+    let mut rules = BTreeSet::new();
+    for plugin in &host.roster().plugins {
+        let terms = plugin.terms();
+        if terms.enabled && (plugin.layer != Layer::Bundled || !host.options().only.is_empty()) {
+            let ids = plugin.manifest().rules.iter().map(|rule| &rule.id);
+            let ids = ids.filter(|id| terms.rule_enabled(id));
+            rules.extend(ids.map(|id| (plugin.name.clone(), id.clone())));
+        }
+    }
+    rules
+}
+
 fn ensure_known<'a>(
-    roster: &Roster,
+    host: &Host,
     names: impl IntoIterator<Item = &'a String>,
 ) -> anyhow::Result<()> {
-    let loaded = roster
-        .plugins
-        .iter()
-        .map(|plugin| &*plugin.name)
-        .chain(roster.dormant.iter().copied());
-    let known: BTreeSet<&str> = loaded.collect();
-    match names
-        .into_iter()
-        .find(|name| !known.contains(name.as_str()))
-    {
-        // A plugin that did not load has no name yet, and its fault is the better message.
-        Some(name) if roster.faults.is_empty() => bail!(
+    let roster = host.roster();
+    let loaded = roster.plugins.iter().map(|plugin| &*plugin.name);
+    let known = BTreeSet::from_iter(loaded.chain(roster.dormant.iter().copied()));
+    // A plugin that did not load has no name yet, and its fault is the better message.
+    let is_unknown = |name: &&String| !known.contains(name.as_str()) && roster.faults.is_empty();
+    let unknown = Vec::from_iter(names.into_iter().filter(is_unknown));
+    match unknown.first() {
+        None => Ok(()),
+        Some(name) if host.options().only.is_empty() => bail!(
             "no plugin is called {name}; there are: {}",
             Vec::from_iter(known).join(", ")
         ),
-        _ => Ok(()),
+        // `--only` hides the other plugins.
+        Some(_) => {
+            let mut options = Options::clone(host.options());
+            options.only.clear();
+            ensure_known(&host.reopen(options)?, unknown)
+        }
     }
 }

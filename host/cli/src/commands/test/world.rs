@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Context;
 use serde::Deserialize;
 use tempfile::TempDir;
 use tenter_runtime::policy::paths;
-use tenter_runtime::{Folders, HttpRequest, HttpResponse, Options, ProgramExit, StandIns, State};
+use tenter_runtime::{
+    Folders, HttpRequest, HttpResponse, Options, ProgramExit, StandIns, State, support,
+};
 
 pub const HOME: &str = "/home/dev";
 pub const PROJECT: &str = "/home/dev/project";
@@ -180,7 +182,7 @@ impl Stage {
     }
 
     fn scene(&self) -> MutexGuard<'_, Scene> {
-        self.scene.lock().unwrap_or_else(PoisonError::into_inner)
+        support::lock(&self.scene)
     }
 }
 

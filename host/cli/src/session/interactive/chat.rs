@@ -17,7 +17,7 @@ use super::question::{Pending, Questions};
 use super::screen::Route;
 use super::terminal::Terminal;
 use super::typed_ahead::TypedAhead;
-use crate::session::headless::SHUTDOWN_GRACE;
+use crate::session::SHUTDOWN_GRACE;
 
 /// How often the keys are looked at while no line is being edited.
 const TICK: Duration = Duration::from_millis(50);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 
 use anyhow::Context as _;
 use rustyline::completion::Completer;
@@ -12,6 +12,7 @@ use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{CompletionType, Config, Context, DefaultEditor, ExternalPrinter};
 use tenter_policy::text::printable;
+use tenter_runtime::support::lock;
 use tenter_runtime::{Host, files, log};
 use tokio::task::{JoinHandle, spawn_blocking};
 
@@ -101,10 +102,6 @@ pub fn read_answer(question: String) -> Reading {
 
 fn label(text: &str) -> (&str, String) {
     (text, adapt(&paint(BOLD, text)))
-}
-
-fn lock(lines: &Mutex<Lines>) -> MutexGuard<'_, Lines> {
-    lines.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Each `/name`, in order.

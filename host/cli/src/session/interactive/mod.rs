@@ -24,8 +24,7 @@ use self::editor::Editor;
 use self::screen::Screen;
 use self::terminal::Terminal;
 use super::args::{Args, OutputFormat};
-use super::signals;
-use crate::{setup, ui};
+use crate::{setup, signals, ui};
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     ensure!(

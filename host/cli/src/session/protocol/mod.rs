@@ -1,6 +1,5 @@
 //! `--output-format stream-json`: the protocol over which the Agent SDKs drive a session.
 
-mod args;
 mod callbacks;
 mod control;
 #[cfg(unix)]
@@ -24,16 +23,15 @@ use tenter_agent::{Ending, Event, EventKind, Handle, Session, Uuid};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::timeout;
 
-use self::args::InputFormat;
-pub use self::args::ProtocolArgs;
 use self::initialize::Initialize;
 use self::input::{Input, Inputs};
 use self::messages::Messages;
 use self::output::Output;
 use self::peer::{Errand, Peer};
-use super::headless::{SHUTDOWN_GRACE, read_prompt};
-use super::{Args, signals};
-use crate::{setup, ui};
+use super::SHUTDOWN_GRACE;
+use super::args::{Args, InputFormat};
+use super::prompt::read_prompt;
+use crate::{setup, signals, ui};
 
 /// How long a reader gets to take the last messages after a signal.
 const FLUSH_GRACE: Duration = Duration::from_secs(1);

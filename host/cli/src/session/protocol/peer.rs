@@ -1,10 +1,11 @@
 //! The program at the other end of the control channel.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde_json::{Value, json};
 use tenter_agent::{Handle, Uuid};
+use tenter_runtime::support;
 use tokio::sync::{mpsc, oneshot};
 
 use super::output::Output;
@@ -96,7 +97,7 @@ impl Peer {
     }
 
     fn waiting(&self) -> MutexGuard<'_, Waiting> {
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+        support::lock(&self.waiting)
     }
 }
 

@@ -7,8 +7,8 @@ use serde_json::Value;
 use tenter_dialects::wiring::is_own_entry;
 use tenter_runtime::Options;
 
-use crate::commands::install::document::Document;
-use crate::commands::install::{Scope, Target, entries};
+use super::document::Document;
+use super::{Scope, Target, entries};
 
 pub struct Layers {
     pub target: Target,

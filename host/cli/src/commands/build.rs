@@ -1,11 +1,5 @@
 //! `tenter build`: builds a plugin's project, loads the result, runs its cases and installs it.
 
-mod component;
-pub mod embedded;
-pub mod languages;
-pub mod project;
-mod workshop;
-
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -18,12 +12,12 @@ use tenter_runtime::{Folders, Lifetime, Specimen, files};
 
 use super::plugin::{add, fetch};
 use super::test;
+use crate::authoring::project::{self, Project};
+use crate::authoring::workshop::Workshop;
 use crate::consent::Consent;
 use crate::output;
 use crate::setup::{self, PluginArgs};
 use crate::ui;
-use project::Project;
-use workshop::Workshop;
 
 /// How often `--watch` looks. A save counts once nothing has changed for as long again.
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
@@ -102,12 +96,6 @@ fn wait_for_save(project: &Project, seen: &[(PathBuf, SystemTime)]) {
         }
         last = now;
     }
-}
-
-/// Whether a plugin inside the binary has this name, which no other can then take.
-pub fn is_bundled(name: &str) -> bool {
-    let mut plugins = tenter_bundled::BUNDLE.plugins.iter();
-    plugins.any(|plugin| plugin.name == name)
 }
 
 fn round(args: &Args, project: &Project, agreed: bool) -> anyhow::Result<()> {

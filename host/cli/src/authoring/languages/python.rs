@@ -9,11 +9,11 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::Language;
-use crate::commands::build::embedded;
-use crate::commands::build::workshop::{Workshop, make_once};
+use crate::authoring::embedded;
+use crate::authoring::workshop::{Workshop, make_once};
 
 const COMPONENTIZE: &str =
-    include_str!("../../../../../../plugins/sdk/python/requirements.txt").trim_ascii();
+    include_str!("../../../../../plugins/sdk/python/requirements.txt").trim_ascii();
 /// The CPython inside that version of componentize-py.
 const GUEST_VERSION: &str = "3.14";
 const SYSTEM_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
@@ -28,8 +28,8 @@ pub static PYTHON: Language = Language {
     name: "python",
     needs: "Python 3.10 or later, with its venv module",
     source: "main.py",
-    guard: include_str!("../../../../../../examples/no-sudo-python/main.py"),
-    tool: include_str!("../../../../../../plugins/templates/python/tool.py"),
+    guard: include_str!("../../../../../examples/no-sudo-python/main.py"),
+    tool: include_str!("../../../../../plugins/templates/python/tool.py"),
     project: &include_dir!("$CARGO_MANIFEST_DIR/../../plugins/templates/python/project"),
     ignored: &["__pycache__"],
     vendor: |sdk| Ok(embedded::unpack(&SDK, sdk)?),

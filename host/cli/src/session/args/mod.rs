@@ -1,5 +1,7 @@
 //! The flags of a session, under Claude Code's names.
 
+mod protocol;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -9,7 +11,8 @@ use tenter_agent::permissions::{Mode, Rule};
 use tenter_agent::{AgentDefinition, Options, Resume, Uuid};
 use tenter_runtime::{Host, Lifetime};
 
-use super::protocol::ProtocolArgs;
+pub use self::protocol::InputFormat;
+use self::protocol::ProtocolArgs;
 use crate::setup::{self, PluginArgs};
 
 type Agents = BTreeMap<String, AgentDefinition>;

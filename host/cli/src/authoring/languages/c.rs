@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use include_dir::{Dir, include_dir};
 
 use super::{Language, python};
-use crate::commands::build::project::SDK as SDK_FOLDER;
-use crate::commands::build::workshop::Workshop;
-use crate::commands::build::{component, embedded};
+use crate::authoring::project::SDK as SDK_FOLDER;
+use crate::authoring::workshop::Workshop;
+use crate::authoring::{component, embedded};
 
 const ZIG: &str = "ziglang==0.17.1";
 /// Editors read it too. One argument a line.
@@ -18,8 +18,8 @@ pub static C: Language = Language {
     name: "c",
     needs: "Python 3 with its venv module, to install the compiler",
     source: "plugin.c",
-    guard: include_str!("../../../../../../examples/no-sudo-c/plugin.c"),
-    tool: include_str!("../../../../../../plugins/templates/c/tool.c"),
+    guard: include_str!("../../../../../examples/no-sudo-c/plugin.c"),
+    tool: include_str!("../../../../../plugins/templates/c/tool.c"),
     project: &include_dir!("$CARGO_MANIFEST_DIR/../../plugins/templates/c/project"),
     ignored: &[],
     vendor: |sdk| Ok(embedded::unpack(&SDK, sdk)?),

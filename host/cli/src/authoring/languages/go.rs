@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use include_dir::{Dir, include_dir};
 
 use super::Language;
-use crate::commands::build::workshop::Workshop;
-use crate::commands::build::{component, embedded};
+use crate::authoring::workshop::Workshop;
+use crate::authoring::{component, embedded};
 
 static SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../plugins/sdk/go");
 
@@ -14,8 +14,8 @@ pub static GO: Language = Language {
     name: "go",
     needs: "Go 1.26 or later, from https://go.dev/dl",
     source: "main.go",
-    guard: include_str!("../../../../../../examples/no-sudo-go/main.go"),
-    tool: include_str!("../../../../../../plugins/templates/go/tool.go"),
+    guard: include_str!("../../../../../examples/no-sudo-go/main.go"),
+    tool: include_str!("../../../../../plugins/templates/go/tool.go"),
     project: &include_dir!("$CARGO_MANIFEST_DIR/../../plugins/templates/go/project"),
     ignored: &[],
     vendor: |sdk| Ok(embedded::unpack(&SDK, sdk)?),

@@ -2,7 +2,7 @@
 
 use anyhow::ensure;
 
-use crate::session::args::OutputFormat;
+use super::OutputFormat;
 use crate::ui::Misuse;
 
 #[derive(Debug, clap::Args)]
@@ -10,13 +10,13 @@ use crate::ui::Misuse;
 pub struct ProtocolArgs {
     /// The form of standard input
     #[arg(long, value_enum, default_value = "text", value_name = "FORMAT")]
-    pub(super) input_format: InputFormat,
+    pub input_format: InputFormat,
     /// Also write the API's own stream events
     #[arg(long)]
-    pub(super) include_partial_messages: bool,
+    pub include_partial_messages: bool,
     /// Also write every record of the transcript
     #[arg(long)]
-    pub(super) session_mirror: bool,
+    pub session_mirror: bool,
     /// Ask the program about the calls that need approval
     #[arg(long, value_name = "stdio", value_parser = ["stdio"], hide_possible_values = true)]
     permission_prompt_tool: Option<String>,
@@ -24,7 +24,7 @@ pub struct ProtocolArgs {
     permission_prompts: Option<String>,
     /// Some of the configuration is in `initialize`, so the session must not start without it.
     #[arg(long, hide = true)]
-    pub(super) await_initialize: bool,
+    pub await_initialize: bool,
     /// Names fields of `initialize`, where each one is either applied or refused anyway.
     #[arg(long, hide = true)]
     initialize_fields: Option<String>,
@@ -33,7 +33,7 @@ pub struct ProtocolArgs {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum InputFormat {
+pub enum InputFormat {
     /// One prompt
     Text,
     /// Prompts and control messages, one object a line, as the Agent SDKs write them
@@ -59,7 +59,7 @@ impl ProtocolArgs {
         Ok(())
     }
 
-    pub(super) fn asks_program(&self) -> bool {
+    pub fn asks_program(&self) -> bool {
         self.permission_prompt_tool.is_some() && self.permission_prompts.as_deref() != Some("none")
     }
 }

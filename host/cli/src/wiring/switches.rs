@@ -3,13 +3,14 @@
 use std::env;
 use std::path::Path;
 
+use heck::ToSnakeCase;
 use serde_json::{Value, json};
 use tenter_runtime::files;
 
+use super::document::Document;
+use super::findings::{Findings, Level};
 use super::layers::{Layers, Wire};
-use super::{Findings, Level};
-use crate::commands::install::document::Document;
-use crate::commands::install::{Scope, Target, entries};
+use super::{Scope, Target, entries};
 
 /// With these, a project's `env` would have the hook run another program or read another policy.
 const STEERING_VARIABLES: &[&str] = &[
@@ -84,7 +85,7 @@ fn codex(layers: &Layers, findings: &mut Findings) {
             .filter(|wire| wire.scope != Scope::Managed)
         {
             let (group, handler) = wire.position;
-            let event_key = snake_case(event);
+            let event_key = event.to_snake_case();
             let state = &config["hooks"]["state"]
                 [format!("{}:{event_key}:{group}:{handler}", wire.file.path.display())];
             if state["trusted_hash"] != codex_hash(&event_key, &wire) || state["enabled"] == false {
@@ -133,17 +134,6 @@ fn codex_hash(event_key: &str, wire: &Wire<'_>) -> String {
         "sha256:{}",
         files::digest(definition.to_string().as_bytes())
     )
-}
-
-fn snake_case(name: &str) -> String {
-    let words = name.chars().flat_map(|letter| {
-        letter
-            .is_uppercase()
-            .then_some('_')
-            .into_iter()
-            .chain(letter.to_lowercase())
-    });
-    words.skip(1).collect()
 }
 
 fn gemini(layers: &Layers, findings: &mut Findings) {

@@ -31,7 +31,7 @@ impl Workshop<'_> {
     /// A WIT folder with the worlds of `plugins/sdk/guest.wit`, which add some of WASI to the contract.
     pub fn worlds_with_wasi(&self) -> Result<PathBuf, Error> {
         let folder = self.scratch("wit")?;
-        let worlds = include_str!("../../../../../plugins/sdk/guest.wit");
+        let worlds = include_str!("../../../../plugins/sdk/guest.wit");
         embedded::put(&folder.join("guest.wit"), worlds)?;
         embedded::unpack(&embedded::WIT, &folder.join("deps/tenter"))?;
         Ok(folder)

@@ -9,12 +9,12 @@ use serde_json::Value;
 use toml::Table;
 
 use super::Language;
-use crate::commands::build::embedded;
-use crate::commands::build::workshop::Workshop;
+use crate::authoring::embedded;
+use crate::authoring::workshop::Workshop;
 
 const TARGET: &str = "wasm32-wasip2";
-const WORKSPACE: &str = include_str!("../../../../../../Cargo.toml");
-const LOCK: &str = include_str!("../../../../../../Cargo.lock");
+const WORKSPACE: &str = include_str!("../../../../../Cargo.toml");
+const LOCK: &str = include_str!("../../../../../Cargo.lock");
 static SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../plugins/sdk/rust");
 
 pub static RUST: Language = Language {
@@ -25,8 +25,8 @@ pub static RUST: Language = Language {
         " or later, from https://rustup.rs"
     ),
     source: "src/lib.rs",
-    guard: include_str!("../../../../../../examples/no-sudo-rust/src/lib.rs"),
-    tool: include_str!("../../../../../../plugins/templates/rust/tool.rs"),
+    guard: include_str!("../../../../../examples/no-sudo-rust/src/lib.rs"),
+    tool: include_str!("../../../../../plugins/templates/rust/tool.rs"),
     project: &include_dir!("$CARGO_MANIFEST_DIR/../../plugins/templates/rust/project"),
     ignored: &["target"],
     vendor,

@@ -10,20 +10,20 @@ use serde_json::Value;
 use tenter_runtime::files;
 
 use super::Language;
-use crate::commands::build::embedded;
-use crate::commands::build::workshop::Workshop;
+use crate::authoring::embedded;
+use crate::authoring::workshop::Workshop;
 
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
-const PINS: &str = include_str!("../../../../../../plugins/sdk/ts/package.json");
-const SCRIPT: &str = include_str!("../../../../../../plugins/sdk/ts/build.mjs");
+const PINS: &str = include_str!("../../../../../plugins/sdk/ts/package.json");
+const SCRIPT: &str = include_str!("../../../../../plugins/sdk/ts/build.mjs");
 static SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../plugins/sdk/ts/src");
 
 pub static TYPESCRIPT: Language = Language {
     name: "ts",
     needs: "Node.js 20 or later, with npm",
     source: "src/index.ts",
-    guard: include_str!("../../../../../../examples/no-sudo-ts/src/index.ts"),
-    tool: include_str!("../../../../../../plugins/templates/ts/tool.ts"),
+    guard: include_str!("../../../../../examples/no-sudo-ts/src/index.ts"),
+    tool: include_str!("../../../../../plugins/templates/ts/tool.ts"),
     project: &include_dir!("$CARGO_MANIFEST_DIR/../../plugins/templates/ts/project"),
     ignored: &["node_modules"],
     vendor: |sdk| Ok(embedded::unpack(&SDK, sdk)?),
@@ -34,7 +34,7 @@ pub static TYPESCRIPT: Language = Language {
 pub static JAVASCRIPT: Language = Language {
     name: "js",
     source: "src/index.js",
-    tool: include_str!("../../../../../../plugins/templates/ts/tool.js"),
+    tool: include_str!("../../../../../plugins/templates/ts/tool.js"),
     ..TYPESCRIPT
 };
 
