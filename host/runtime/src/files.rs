@@ -60,8 +60,15 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 }
 
 /// Puts a file at `path` that all users can read, as atomically as [`write_atomically`]. A link that
-/// is there is replaced, not written through.
+/// is there is replaced, not written through. All users can enter the folders that it makes.
 pub fn replace_readably(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+    let missing = Vec::from_iter(path.ancestors().skip(1).take_while(is_missing));
+    for folder in missing.into_iter().rev() {
+        fs::create_dir_all(folder)
+            .and_then(|()| platform::let_all_enter(folder))
+            .map_err(Error::io("create", folder))?;
+    }
     publish(path, bytes, |file| {
         platform::let_all_read(file)?;
         file.sync_all()

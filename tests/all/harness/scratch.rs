@@ -64,6 +64,11 @@ impl Scratch {
 
     /// A machine with an empty compile cache of its own.
     pub fn cold() -> Scratch {
+        // TENTER_SYSTEM_DIR gives way to a real folder, which `--system` would then change.
+        assert!(
+            !Path::new("/etc/tenter").exists(),
+            "this machine has /etc/tenter; run the tests in a container"
+        );
         let folder = tempfile::Builder::new().prefix("tenter").tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();
         let (home, project) = (root.join("home"), root.join("project"));

@@ -196,3 +196,28 @@ fn a_plugin_that_lacks_a_required_setting_is_installed_disabled_and_blocks_nothi
         .says(&["needs `n`", "(disabled)"]);
     assert_eq!(bash(&scratch, "ls"), "pass");
 }
+
+#[cfg(unix)]
+#[test]
+fn every_user_can_read_what_the_administrator_adds_whatever_the_umask() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let scratch = Scratch::new();
+    scratch.write("a.wasm", puppet(1));
+    let line = r#"umask 077; "$0" plugin add a.wasm --system --observe --yes"#;
+    let mut shell = scratch.command("sh");
+    shell.args(["-c", line, env!("CARGO_BIN_EXE_tenter")]);
+    crate::harness::Ran::from(&mut shell, "").ok();
+    let mode = |path| {
+        scratch
+            .system
+            .join(path)
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777
+    };
+    let paths = ["", "plugins", "tenter.toml", "plugins/puppet-001.wasm"];
+    assert_eq!(paths.map(mode), [0o755, 0o755, 0o644, 0o644]);
+}

@@ -31,6 +31,11 @@ pub(crate) fn let_all_read(_file: &File) -> io::Result<()> {
     Ok(())
 }
 
+/// So does a new folder.
+pub(crate) fn let_all_enter(_folder: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }
