@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use crate::{Grants, Limits};
@@ -29,6 +30,7 @@ pub struct PluginTable {
     /// What a call may use up.
     pub limits: Limits,
     /// Rules that are switched off, or changed between ask and deny, by id.
+    #[serde(deserialize_with = "rule_levels")]
     pub rules: BTreeMap<String, Level>,
     /// The plugin's own settings.
     pub settings: Map<String, Value>,
@@ -70,19 +72,47 @@ pub struct ConfigError {
 impl Config {
     /// Reads a configuration. An unknown key is an error, since it may be a mistyped restriction.
     pub fn parse(bytes: &[u8]) -> Result<Config, ConfigError> {
-        let fault = |offset: usize, message: &str| ConfigError {
-            line: 1 + bytes
-                .iter()
-                .take(offset)
-                .filter(|byte| **byte == b'\n')
-                .count(),
-            message: message.to_owned(),
-        };
-        let text = str::from_utf8(bytes)
-            .map_err(|error| fault(error.valid_up_to(), "not UTF-8; save it as UTF-8"))?;
-        toml::from_str(text)
-            .map_err(|error| fault(error.span().map_or(0, |span| span.start), error.message()))
+        parse_toml(bytes)
     }
+}
+
+/// Reads any of Tenter's TOML files.
+pub fn parse_toml<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ConfigError> {
+    let fault = |offset: usize, message: &str| ConfigError {
+        line: 1 + bytes
+            .iter()
+            .take(offset)
+            .filter(|byte| **byte == b'\n')
+            .count(),
+        message: message.to_owned(),
+    };
+    let text = str::from_utf8(bytes)
+        .map_err(|error| fault(error.valid_up_to(), "not UTF-8; save it as UTF-8"))?;
+    toml::from_str(text)
+        .map_err(|error| fault(error.span().map_or(0, |span| span.start), error.message()))
+}
+
+/// Reads a `rules` table. Ids have dots, so one written without quotes arrives as nested tables.
+fn rule_levels<'de, D: Deserializer<'de>>(table: D) -> Result<BTreeMap<String, Level>, D::Error> {
+    let mut levels = BTreeMap::new();
+    let mut pending = Vec::from_iter(Map::deserialize(table)?);
+    while let Some((id, value)) = pending.pop() {
+        if let Value::Object(inner) = value {
+            let inner = inner.into_iter();
+            pending.extend(inner.map(|(key, value)| (format!("{id}.{key}"), value)));
+            continue;
+        }
+        let mend = || {
+            D::Error::custom(format!(
+                r#"set `{id}` to "off", "ask" or "deny", not {value}"#
+            ))
+        };
+        let level = Level::deserialize(&value).map_err(|_| mend())?;
+        if levels.insert(id.clone(), level).is_some() {
+            return Err(D::Error::custom(format!("`{id}` is set twice")));
+        }
+    }
+    Ok(levels)
 }
 
 #[cfg(test)]
@@ -97,6 +127,22 @@ mod tests {
             clean
         );
         assert_eq!(clean.unwrap().plugin["a"].enabled, Some(false));
+    }
+
+    #[test]
+    fn a_rules_id_needs_no_quotes() {
+        let parse = |rules: &str| Config::parse(format!("[plugin.a.rules]\n{rules}").as_bytes());
+        let rules = &parse("git.reset-hard = 'ask'").unwrap().plugin["a"].rules;
+        assert_eq!(*rules, [("git.reset-hard".into(), Level::Ask)].into());
+        for (rules, cause) in [
+            ("a.b = 'ask'\n'a.b' = 'off'", "`a.b` is set twice"),
+            (
+                "a.b = false",
+                r#"set `a.b` to "off", "ask" or "deny", not false"#,
+            ),
+        ] {
+            assert_eq!(parse(rules).unwrap_err().message, cause);
+        }
     }
 
     #[test]

@@ -26,7 +26,7 @@ mod wildcard;
 
 pub use address_rules::{Credential, Destination};
 pub use argument_patterns::check_program;
-pub use config::{Config, ConfigError, Level, Mode, PluginTable};
+pub use config::{Config, ConfigError, Level, Mode, PluginTable, parse_toml};
 pub use deliberation::{Deliberation, MAX_CONTINUATIONS, Seat};
 pub use event::{Event, Hook, Moment, Session, ToolCall};
 pub use file_rules::{FileAccess, FileRules, Landmarks};

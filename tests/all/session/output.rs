@@ -51,6 +51,10 @@ fn a_faulty_script_is_refused_with_its_place() {
             r#"route "sub", turn 1: give each block exactly one"#,
         ),
         (r#"{"truns": []}"#, "unknown field `truns`"),
+        (
+            r#"[{"text": "a", "usage": {"input_tokens": "1200"}}]"#,
+            "turn 1: `input_tokens` must be a whole number",
+        ),
         ("[{", "not valid JSON"),
     ] {
         scratch.write("s.json", script);

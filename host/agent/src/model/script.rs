@@ -163,6 +163,16 @@ fn read_turns(label: &str, turns: Value) -> Result<VecDeque<Turn>, ScriptError> 
             let mend = "give each block exactly one of `text`, `thinking`, `tool` and `status`; several blocks go in a list";
             return Err(error(place, mend));
         }
+        let mut usage = turn.iter().flat_map(|step| &step.usage).flatten();
+        let is_count = |value: &Value| value.is_u64() || value.is_null();
+        if let Some((key, value)) =
+            usage.find(|(key, value)| key.ends_with("_tokens") && !is_count(value))
+        {
+            return Err(error(
+                place,
+                format!("`{key}` must be a whole number, not {value}"),
+            ));
+        }
         Ok(turn)
     };
     turns

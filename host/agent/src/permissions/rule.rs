@@ -83,9 +83,14 @@ impl FromStr for Rule {
                     .to_owned(),
             });
         }
+        // Text pasted from a page has no-break spaces, with which a rule would match no command.
+        let content = scoped.map(|(_, content)| match name {
+            "Bash" => content.replace('\u{a0}', " "),
+            _ => content.to_owned(),
+        });
         Ok(Self {
             tool_name: name.to_owned(),
-            rule_content: scoped.map(|(_, content)| content.to_owned()),
+            rule_content: content,
         })
     }
 }
@@ -124,6 +129,13 @@ pub(crate) fn wildcard(pattern: &str, text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_no_break_space_is_a_space_in_a_command_and_itself_in_a_path() {
+        let read = |text: &str| text.parse::<Rule>().unwrap().to_string();
+        assert_eq!(read("Bash(git\u{a0}push *)"), "Bash(git push *)");
+        assert_eq!(read("Read(a\u{a0}b)"), "Read(a\u{a0}b)");
+    }
 
     #[test]
     fn a_wildcard_matches_what_the_same_regex_does() {

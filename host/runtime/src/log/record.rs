@@ -134,7 +134,9 @@ impl Record {
     /// Reads a line. If a full disk cut a record short, the next one follows it on the same line,
     /// and that is the one returned.
     pub fn parse(line: &[u8]) -> Option<Record> {
-        let mut starts = memchr::memmem::find_iter(line, Record::START).take(8);
+        // A program that collects logs may have sorted the keys, or spaced them.
+        let later = memchr::memmem::find_iter(line, Record::START).filter(|&at| at > 0);
+        let mut starts = std::iter::once(0).chain(later.take(7));
         let record: Record = starts.find_map(|at| serde_json::from_slice(&line[at..]).ok())?;
         (record.format == FORMAT).then_some(record)
     }
