@@ -241,11 +241,16 @@ fn store(machine: &Machine, guest: Guest, deadline: Deadline) -> Store<Guest> {
 
 /// A guest's stack, innermost first, with Rust's symbols as their authors wrote them.
 fn describe_stack(stack: &WasmBacktrace) -> String {
-    let lines = stack.frames().iter().map(|frame| match frame.func_name() {
+    let mut lines = Vec::from_iter(stack.frames().iter().map(|frame| match frame.func_name() {
         Some(name) => format!("  at {:#}\n", rustc_demangle::demangle(name)),
         None => format!("  at function {}\n", frame.func_index()),
-    });
-    lines.collect()
+    }));
+    // Every panic in Rust ends in the same dozen frames, which bury the author's own.
+    let is_panic = |line: &String| line.starts_with("  at core::panicking::");
+    if let Some(last) = lines.iter().rposition(is_panic) {
+        lines.drain(..=last);
+    }
+    lines.concat()
 }
 
 fn explain(error: wasmtime::Error, limits: &Limits) -> Failure {

@@ -268,8 +268,14 @@ impl View {
         path: &Path,
         refusal: &Refusal,
     ) -> wasmtime_wasi::p2::FsError {
-        self.refusals
-            .note(format!("{verb} {}", path.display()), refusal);
+        let mut deed = format!("{verb} {}", path.display());
+        let is_usual =
+            path.starts_with(&self.options.project) || path.starts_with(&self.options.folders.home);
+        // The guest's own library has made the path absolute, so the slip cannot be told for sure.
+        if matches!(refusal, Refusal::NotWanted(..)) && !is_usual {
+            deed += " (a relative path starts at /, not in the project)";
+        }
+        self.refusals.note(deed, refusal);
         ErrorCode::Access.into()
     }
 
