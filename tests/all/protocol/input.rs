@@ -139,3 +139,11 @@ fn a_flag_that_would_have_no_effect_is_refused_with_its_reason() {
         assert_eq!(ran.says(&[words]).code, 2);
     }
 }
+
+#[test]
+fn a_program_is_told_in_a_message_why_its_flag_is_refused() {
+    let flags = ["--output-format=stream-json", "--task-budget=5"];
+    let ran = Scratch::new().run(&[&["-p", "go"], &flags[..]].concat());
+    assert_mentions(&ran.json()["errors"], "Tenter has no token budget");
+    assert_eq!(ran.code, 2);
+}

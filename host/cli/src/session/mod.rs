@@ -19,8 +19,11 @@ const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.protocol.check(args.output_format)?;
     if args.speaks_protocol() {
-        protocol::run(args)
-    } else if args.print {
+        // It refuses unsupported flags itself, since the SDKs raise only what a message says.
+        return protocol::run(args);
+    }
+    args.protocol.check_supported()?;
+    if args.print {
         headless::run(args)
     } else {
         interactive::run(args)

@@ -142,7 +142,7 @@ struct HistoryArgs {
     #[arg(short, long = "continue", conflicts_with = "resume")]
     continue_latest: bool,
     /// Go on with this session
-    #[arg(short, long, value_name = "ID")]
+    #[arg(short, long, value_name = "ID", value_parser = session_id)]
     resume: Option<Uuid>,
     /// Go on from this message of the session, and not from its last
     #[arg(long, value_name = "UUID")]
@@ -268,6 +268,11 @@ impl SettingsArgs {
         options.strict_mcp_config = self.strict_mcp_config;
         Ok(())
     }
+}
+
+fn session_id(text: &str) -> Result<Uuid, &'static str> {
+    let mend = "give the whole id that the session printed at its end; --continue needs none";
+    text.parse().map_err(|_| mend)
 }
 
 /// Names that are separated by commas or spaces.

@@ -29,7 +29,7 @@ pub struct ProtocolArgs {
     #[arg(long, hide = true)]
     initialize_fields: Option<String>,
     #[command(flatten)]
-    _lacking: Lacking,
+    lacking: Lacking,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -59,14 +59,19 @@ impl ProtocolArgs {
         Ok(())
     }
 
+    /// Refuses a flag for a feature that Tenter lacks.
+    pub fn check_supported(&self) -> Result<(), Misuse> {
+        self.lacking.0.clone().map(Misuse).map_or(Ok(()), Err)
+    }
+
     pub fn asks_program(&self) -> bool {
         self.permission_prompt_tool.is_some() && self.permission_prompts.as_deref() != Some("none")
     }
 }
 
-/// What the SDKs send for features that Tenter lacks. Parsing any of them fails, with its reason.
+/// What the SDKs send for features that Tenter lacks. It holds why the first is refused.
 #[derive(Debug)]
-struct Lacking;
+struct Lacking(Option<String>);
 
 const NO_CLAUDE_PLUGINS: &str =
     "Tenter does not load Claude Code's plugin folders; --plugins takes WebAssembly plugins";
@@ -106,14 +111,9 @@ const LACKING: [(&str, &str); 12] = [
 
 impl clap::Args for Lacking {
     fn augment_args(command: clap::Command) -> clap::Command {
-        command.args(LACKING.map(|(name, reason)| {
-            clap::Arg::new(name)
-                .long(name)
-                .hide(true)
-                .num_args(0..=1)
-                .default_missing_value("true")
-                .value_parser(move |_: &str| Err::<(), _>(reason))
-        }))
+        command.args(
+            LACKING.map(|(name, _)| clap::Arg::new(name).long(name).hide(true).num_args(0..=1)),
+        )
     }
 
     fn augment_args_for_update(command: clap::Command) -> clap::Command {
@@ -122,11 +122,15 @@ impl clap::Args for Lacking {
 }
 
 impl clap::FromArgMatches for Lacking {
-    fn from_arg_matches(_: &clap::ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self)
+    fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Self, clap::Error> {
+        let given = LACKING.iter().find(|(name, _)| matches.contains_id(name));
+        Ok(Self(
+            given.map(|(name, reason)| format!("--{name}: {reason}")),
+        ))
     }
 
-    fn update_from_arg_matches(&mut self, _: &clap::ArgMatches) -> Result<(), clap::Error> {
+    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
         Ok(())
     }
 }

@@ -62,6 +62,7 @@ pub struct Initialize {
 impl Initialize {
     /// The options of the flags, with this request laid over them.
     pub fn options(mut self, args: &Args, peer: &Arc<Peer>) -> anyhow::Result<Options> {
+        args.protocol.check_supported()?;
         self.refuse_what_is_lacking()?;
         let mut options = args.options()?;
         options.stream_events = args.protocol.include_partial_messages;

@@ -31,6 +31,7 @@ use self::peer::{Errand, Peer};
 use super::SHUTDOWN_GRACE;
 use super::args::{Args, InputFormat};
 use super::prompt::read_prompt;
+use crate::ui::Misuse;
 use crate::{setup, signals, ui};
 
 /// How long a reader gets to take the last messages after a signal.
@@ -69,6 +70,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             status = &mut signal => (Ok(()), Some(status)),
         };
         link.wind_up().await;
+        let failure = match &outcome {
+            Err(error) if error.is::<Misuse>() => Misuse::STATUS,
+            _ => 1,
+        };
         if let Err(error) = outcome {
             link.fail(format!("{error:#}"));
         }
@@ -80,7 +85,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
                 status = signal => signalled = Some(status),
             }
         }
-        Ok(ExitCode::from(signalled.unwrap_or(link.has_failed.into())))
+        let status = signalled.or(link.has_failed.then_some(failure));
+        Ok(status.map_or(ExitCode::SUCCESS, ExitCode::from))
     })
 }
 
