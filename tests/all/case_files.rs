@@ -61,7 +61,13 @@ fn a_rule_that_no_case_reaches_is_reported_and_can_fail_the_run() {
     test_no_sudo(&scratch, cases, &[])
         .ok()
         .says(&["no case reaches no-sudo (sudo)"]);
-    assert_eq!(test_no_sudo(&scratch, cases, &["--all-rules"]).code, 1);
+    let ran = test_no_sudo(&scratch, cases, &["--all-rules", "--junit", "new/out.xml"]);
+    assert_eq!(ran.says(&["0 failed, 1 rule not reached"]).code, 1);
+    let xml = scratch.read("new/out.xml");
+    assert!(
+        xml.contains(r#"failures="1""#) && xml.contains("no-sudo/sudo"),
+        "{xml}"
+    );
 }
 
 #[test]
@@ -175,4 +181,67 @@ fn a_case_reads_and_writes_no_real_file_and_leaves_nothing_for_the_next() {
     );
     scratch.run(&["test", "--plugin", "inventory.wasm"]).ok();
     assert!(scratch.read(real).contains("Real"));
+}
+
+#[test]
+fn a_failure_says_which_plugins_judged_and_repeats_no_stack() {
+    let observed = format!("plugin.no-sudo.mode = 'observe'\n{ONE_WRONG}");
+    let scratch = Scratch::new();
+    test_no_sudo(&scratch, &observed, &[]).says(&["no-sudo (only observed)"]);
+
+    scratch.write("p.wasm", puppet(1));
+    let panics = format!("plugin.puppet-001.settings.pre = [['', 'panic', 'oops']]\n{ONE_WRONG}");
+    scratch.write("cases/a.toml", panics);
+    let ran = scratch.run(&["test", "--plugin", "p.wasm"]);
+    assert_eq!(ran.stdout.matches("| oops").count(), 1, "{}", ran.stdout);
+}
+
+#[test]
+fn a_rule_can_be_named_as_the_log_shows_it() {
+    for (rule, code) in [("no-sudo/sudo", 0), ("other/sudo", 1)] {
+        let cases = format!("case = [{{ command = 'sudo ls', rule = '{rule}' }}]");
+        assert_eq!(test_no_sudo(&Scratch::new(), &cases, &[]).code, code);
+    }
+}
+
+#[test]
+fn only_hides_no_name_and_warns_of_no_grant_that_the_file_makes() {
+    let scratch = Scratch::new();
+    let tables = "plugin.stop-check.grants.run = ['make test']\nplugin.redact.mode = 'observe'";
+    let case = "case = [{ command = 'ls', verdict = 'pass' }]";
+    scratch.write("cases/a.toml", format!("{tables}\n{case}"));
+    let ran = scratch.run(&["test", "--only", "stop-check"]).ok();
+    assert_eq!(ran.stderr, "");
+    let ran = scratch.run(&["test", "--only", "shell-gaurd"]);
+    assert_eq!(ran.says(&["there are: ", "shell-guard"]).code, 1);
+}
+
+#[test]
+fn an_argument_that_is_no_case_file_is_understood_or_explained() {
+    let scratch = Scratch::new();
+    scratch
+        .run(&["new", "no-sudo", "--lang", "typescript"])
+        .ok();
+    let built = "no-sudo/build/no-sudo.wasm";
+    scratch.write(built, plugin("no-sudo-rust"));
+    scratch.run(&["test", "no-sudo"]).ok().says(&["7 passed"]);
+    for (path, words) in [
+        (built, "put --plugin before it"),
+        ("gone", "cannot read gone: "),
+    ] {
+        assert_eq!(scratch.run(&["test", path]).says(&[words]).code, 1);
+    }
+}
+
+#[test]
+fn a_refused_path_outside_the_project_comes_with_a_word_on_relative_ones() {
+    let scratch = Scratch::new();
+    scratch.write("inventory.wasm", plugin("inventory"));
+    for (file, code) in [("/data/a.csv", 0), ("notes/a.csv", 1)] {
+        let ask = format!("tool = 'get_stock'\ninput = {{ sku = 'A', file = '{file}' }}");
+        let cases = format!("[[case]]\n{ask}\nerror = 'a relative path starts at /'");
+        scratch.write("cases/a.toml", cases);
+        let ran = scratch.run(&["test", "--plugin", "inventory.wasm"]);
+        assert_eq!(ran.code, code, "{ran:#?}");
+    }
 }

@@ -61,4 +61,41 @@ fn a_plugins_panic_comes_back_to_its_author_as_plain_text() {
         "verdict: deny",
     ]);
     assert!(!ran.stdout.contains('\x1b'));
+    assert!(!ran.stdout.contains("at std::panicking"), "{}", ran.stdout);
+}
+
+#[test]
+fn a_call_that_is_given_wrongly_does_not_simply_pass() {
+    let scratch = Scratch::new();
+    for (args, words, code) in [
+        (&["git", "reset", "--hard"][..], "command in quotes", 2),
+        (&[r#"{"command": "git reset --hard"}"#], "with --tool", 1),
+        (
+            &["--tool", "Read", r#"{"filepath": ".env"}"#],
+            "no `file_path`",
+            0,
+        ),
+        (&["ls", "--json"], r#""verdict":"pass""#, 0),
+    ] {
+        let ran = scratch.run(&[&["check"], args].concat());
+        assert_eq!(ran.says(&[words]).code, code);
+    }
+}
+
+#[test]
+fn a_policys_folder_stands_for_the_plugins_in_it() {
+    let scratch = Scratch::new();
+    scratch.write("policy/plugins/a.wasm", plugin("no-sudo-rust"));
+    scratch.write("policy/tenter.toml", "plugin.no-sudo.rules.sudo = 'ask'");
+    let verdict = || scratch.check(&["--plugins", "policy", "sudo ls"])["verdict"].clone();
+    assert_eq!(verdict(), "ask");
+    scratch.write("policy/own.wasm", puppet(1));
+    assert_eq!(verdict(), "pass");
+}
+
+#[test]
+fn a_rules_id_is_set_with_or_without_quotes() {
+    let scratch = Scratch::new();
+    scratch.configure("[plugin.shell-guard.rules]\ngit.reset-hard = 'ask'\n");
+    assert_eq!(scratch.check(&["git reset --hard"])["verdict"], "ask");
 }

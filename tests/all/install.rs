@@ -158,7 +158,7 @@ fn a_file_that_cannot_be_parsed_is_refused_and_no_file_is_touched() {
         let scratch = Scratch::new();
         let file = scratch.write(scratch.home.join(path), text);
         let ran = scratch.run(&["install", agent]);
-        assert_eq!(ran.says(&[path, "nothing was changed"]).code, 1);
+        assert_eq!(ran.says(&[path, "Nothing was changed"]).code, 1);
         assert_eq!(scratch.read(file), text);
         assert!(!scratch.home.join(other).exists());
     }
@@ -199,6 +199,8 @@ fn a_projects_settings_name_no_path_stay_trusted_and_go_again() {
     scratch
         .run(&["trust", "--show"])
         .says(&["trusted .claude/settings.json"]);
+    let ran = scratch.run(&["uninstall", "claude-code"]).ok();
+    ran.says(&["hooks are still in", "add --project"]);
     scratch.run(&["uninstall", "claude-code", "--project"]).ok();
     assert!(!scratch.project.join(".mcp.json").exists());
 }

@@ -44,6 +44,10 @@ fn a_project_that_is_missing_wrong_or_unbuilt_is_explained() {
     scratch.run(&["build"]).says(&["`tenter new` starts"]);
     scratch.write("tenter-plugin.toml", "name = 'a'\nlanguage = 'cobol'");
     scratch.run(&["build"]).says(&["not one of rust, ts"]);
+    scratch.write("tenter-plugin.toml", "name = 'a'\nlang = 'rust'");
+    scratch
+        .run(&["build"])
+        .says(&["line 2: unknown field `lang`"]);
     scratch.write(
         "tenter-plugin.toml",
         "\u{feff}name = 'a'\r\nlanguage = 'rust'\r\n",

@@ -12,6 +12,7 @@ mod setup;
 mod signals;
 mod ui;
 mod values;
+mod walk;
 mod wiring;
 
 use std::process::ExitCode;

@@ -68,9 +68,14 @@ pub fn notices(notices: &[Notice]) {
 
 /// Text from outside as one line, so that it cannot pass for further lines.
 pub fn one_line(text: &str) -> String {
-    let mut line = text::printable(text).replace('\n', "\\n");
+    let mut line = unbroken(text);
     text::shorten(&mut line, 1000);
     line
+}
+
+/// As [`one_line`], but never cut short: for what a person is asked to agree to.
+pub fn unbroken(text: impl ToString) -> String {
+    text::printable(&text.to_string()).replace('\n', "\\n")
 }
 
 /// Writes a labelled line of a card.

@@ -5,7 +5,7 @@ use std::path::{self, PathBuf};
 use std::time::Duration;
 
 use tenter_runtime::policy::paths;
-use tenter_runtime::{Compiler, Error, Folders, Lifetime, Options};
+use tenter_runtime::{Compiler, Error, Folders, Lifetime, Options, is_plugin_file};
 
 /// The hidden subcommand that compiles a plugin.
 pub const COMPILE_COMMAND: &str = "compile-job";
@@ -21,7 +21,7 @@ pub fn options(
 ) -> Result<Options, Error> {
     let absolute = |path: &PathBuf| {
         path::absolute(path)
-            .map(|path| paths::normalise(&path))
+            .map(|path| plugins_in(paths::normalise(&path)))
             .map_err(Error::io("find", path))
     };
     Ok(Options {
@@ -31,6 +31,20 @@ pub fn options(
         compiler: Compiler::Child(tenter, vec![COMPILE_COMMAND.into()]),
         ..Options::new(folders, project)
     })
+}
+
+/// A policy's folder is laid out as a layer is, and naming it must not load nothing.
+fn plugins_in(path: PathBuf) -> PathBuf {
+    let inner = path.join(Folders::PLUGINS);
+    let holds_plugins = || {
+        let mut files = path.read_dir().into_iter().flatten().flatten();
+        files.any(|file| is_plugin_file(file.file_name().as_ref()))
+    };
+    if inner.is_dir() && !holds_plugins() {
+        inner
+    } else {
+        path
+    }
 }
 
 /// Runs `work` on a runtime of this thread's own.

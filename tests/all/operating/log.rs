@@ -207,3 +207,28 @@ fn following_shows_each_record_once_as_files_are_set_aside() {
     assert_eq!(commands(&scratch, &[]).len(), 5);
     assert!(current(&scratch).metadata().unwrap().len() < 10_000);
 }
+
+#[test]
+fn a_rule_is_found_by_the_name_that_is_shown_and_an_empty_result_blames_the_filters() {
+    let scratch = Scratch::new();
+    bash(&scratch, "git reset --hard");
+    let shown = ["--rule", "shell-guard/git.reset-hard"];
+    assert_eq!(commands(&scratch, &shown), ["git reset --hard"]);
+    let ran = scratch.run(&["log", "--rule", "redact/git.reset-hard"]);
+    ran.ok().says(&["The filters leave none of 1 record."]);
+}
+
+#[test]
+fn a_folder_of_collected_logs_is_read_whatever_the_order_of_their_keys() {
+    let scratch = Scratch::new();
+    bash(&scratch, "ls");
+    let mut record = records(&scratch, &[]).remove(0);
+    record.sort_all_objects();
+    scratch.write("fleet/ada/week 1.jsonl", format!("{record}\r\n"));
+    scratch.write("fleet/README", "no log");
+    #[cfg(unix)]
+    for (target, link) in [("ada", "alias"), (".", "loop"), ("gone", "gone.jsonl")] {
+        std::os::unix::fs::symlink(target, scratch.project.join("fleet").join(link)).unwrap();
+    }
+    assert_eq!(commands(&scratch, &["fleet"]), ["ls"]);
+}

@@ -252,7 +252,8 @@ fn edits_that_race_or_are_killed_lose_nothing() {
     scratch.configure("# mine\n");
     let grant = |name: String| {
         let mut command = scratch.tenter(&["plugin", "grant", "redact", "--yes", "--env", &name]);
-        command.stdout(Stdio::null()).spawn().unwrap()
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        command.spawn().unwrap()
     };
     for mut child in Vec::from_iter((0..8).map(|n| grant(format!("RACE_{n}")))) {
         assert!(child.wait().unwrap().success());
@@ -273,4 +274,40 @@ fn edits_that_race_or_are_killed_lose_nothing() {
         assert_eq!(text.matches("RACE_").count(), 8);
     }
     edit(&scratch, "revoke redact --env LAST");
+}
+
+#[test]
+fn an_unknown_name_is_answered_with_what_was_probably_meant() {
+    let scratch = Scratch::new();
+    let mend = r#""git.reset-hard" = "off" under [plugin.shell-guard.rules]"#;
+    for (name, words) in [
+        ("shell_guard", "did you mean shell-guard?"),
+        ("git.reset-hard", mend),
+        ("shell-guard/git.reset-hard", mend),
+        ("zebra", "`tenter plugin list` shows the names"),
+    ] {
+        refused(&scratch, &["plugin", "disable", name, "--yes"], &[words]);
+    }
+}
+
+#[test]
+fn a_change_that_leaves_a_plugin_unable_to_work_says_what_is_still_wrong() {
+    let scratch = Scratch::new();
+    let change = |words: &str| {
+        let line = format!("plugin {words} --yes");
+        scratch.run(&Vec::from_iter(line.split(' '))).ok()
+    };
+    change("enable stop-check").says(&["tenter plugin grant stop-check --run"]);
+    change("grant stop-check --env CI").says(&["does not want `env CI`"]);
+    assert_eq!(change("grant stop-check --run make").stderr, "");
+}
+
+#[test]
+fn a_plugin_beside_its_folder_is_pointed_out() {
+    let scratch = Scratch::new();
+    scratch.write(".tenter/guard.wasm", puppet(1));
+    for command in [&["plugin", "list"][..], &["doctor"]] {
+        let ran = scratch.run(command);
+        ran.says(&["guard.wasm is not loaded; move it into", ".tenter/plugins"]);
+    }
 }

@@ -322,3 +322,11 @@ fn state_builds_up_in_order_and_nothing_real_is_touched() {
     let report = replay(&scratch, &["b.jsonl", "--given", "given.toml"]);
     assert_eq!(column(&report, "/causes/0/reason"), ["ada"]);
 }
+
+#[test]
+fn a_history_that_is_all_too_old_says_so() {
+    let scratch = Scratch::new();
+    scratch.write("old.jsonl", ran(&["ls"]));
+    let ran = scratch.run(&["replay", "old.jsonl", "--since", "2026-04-01"]);
+    assert_eq!(ran.says(&["try an earlier --since"]).code, 1);
+}

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, anyhow, ensure};
 use serde::Deserialize;
-use tenter_runtime::policy::{ManifestError, is_plugin_name};
+use tenter_runtime::policy::{ManifestError, is_plugin_name, parse_toml};
 use tenter_runtime::{Error, files};
 use walkdir::{DirEntry, WalkDir};
 
@@ -58,7 +58,7 @@ impl Project {
             name,
             language,
             cases,
-        } = toml::from_slice(description).map_err(|error| anyhow!("{}", error.message()))?;
+        } = parse_toml(description)?;
         ensure!(is_plugin_name(&name), ManifestError::Name(name));
         Ok(Project {
             language: Language::named(&language)?,

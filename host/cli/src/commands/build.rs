@@ -101,6 +101,11 @@ fn wait_for_save(project: &Project, seen: &[(PathBuf, SystemTime)]) {
 fn round(args: &Args, project: &Project, agreed: bool) -> anyhow::Result<()> {
     let specimen = build(project, args.tools.as_deref())?;
     if !args.no_test {
+        ensure!(
+            project.cases.exists(),
+            "there are no cases in {}; write some, or add --no-test",
+            project.cases.display()
+        );
         let mut cases = test::Args::default();
         cases.paths.push(project.cases.clone());
         cases.plugins.push(project.component());

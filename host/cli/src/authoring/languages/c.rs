@@ -16,6 +16,7 @@ static SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../plugins/sdk/c");
 
 pub static C: Language = Language {
     name: "c",
+    aliases: &[],
     needs: "Python 3 with its venv module, to install the compiler",
     source: "plugin.c",
     guard: include_str!("../../../../../examples/no-sudo-c/plugin.c"),

@@ -12,6 +12,7 @@ static SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../plugins/sdk/go");
 
 pub static GO: Language = Language {
     name: "go",
+    aliases: &["golang"],
     needs: "Go 1.26 or later, from https://go.dev/dl",
     source: "main.go",
     guard: include_str!("../../../../../examples/no-sudo-go/main.go"),

@@ -20,6 +20,7 @@ static SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../plugins/sdk/ts/src");
 
 pub static TYPESCRIPT: Language = Language {
     name: "ts",
+    aliases: &["typescript"],
     needs: "Node.js 20 or later, with npm",
     source: "src/index.ts",
     guard: include_str!("../../../../../examples/no-sudo-ts/src/index.ts"),
@@ -33,6 +34,7 @@ pub static TYPESCRIPT: Language = Language {
 /// The guard has no type annotations, so it serves both.
 pub static JAVASCRIPT: Language = Language {
     name: "js",
+    aliases: &["javascript"],
     source: "src/index.js",
     tool: include_str!("../../../../../plugins/templates/ts/tool.js"),
     ..TYPESCRIPT

@@ -27,6 +27,8 @@ static LANGUAGES: &[&Language] = &[
 pub struct Language {
     /// As `--lang` and `tenter-plugin.toml` spell it.
     pub name: &'static str,
+    /// What else people call it.
+    pub aliases: &'static [&'static str],
     /// What the author must have installed, to end the sentence "This plugin needs".
     pub needs: &'static str,
     /// The path of a project's main source file.
@@ -60,6 +62,6 @@ impl ValueEnum for &'static Language {
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name))
+        Some(PossibleValue::new(self.name).aliases(self.aliases))
     }
 }

@@ -26,6 +26,7 @@ static SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../plugins/sdk/python/src
 
 pub static PYTHON: Language = Language {
     name: "python",
+    aliases: &["py"],
     needs: "Python 3.10 or later, with its venv module",
     source: "main.py",
     guard: include_str!("../../../../../examples/no-sudo-python/main.py"),

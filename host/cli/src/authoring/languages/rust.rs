@@ -19,6 +19,7 @@ static SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../plugins/sdk/rust");
 
 pub static RUST: Language = Language {
     name: "rust",
+    aliases: &["rs"],
     needs: concat!(
         "Rust ",
         env!("CARGO_PKG_RUST_VERSION"),

@@ -7,9 +7,9 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::Context;
-use serde_json::{Value, json};
-use tenter_runtime::policy::{Event, Moment, Session, ToolCall, Verdict};
+use anyhow::{Context, bail};
+use serde_json::{Map, Value, json};
+use tenter_runtime::policy::{Event, Moment, Session, ToolCall, ToolKind, Verdict};
 use tenter_runtime::{Host, Lifetime, Options, Specimen, files};
 
 use crate::authoring::project::Project;
@@ -27,6 +27,8 @@ pub struct Args {
     /// A shell command, or with --tool that tool's input as JSON. `-` reads it from standard input
     #[arg(value_name = "COMMAND")]
     input: String,
+    #[arg(hide = true, value_name = "WORD", trailing_var_arg = true, value_parser = unquoted)]
+    _further_words: Vec<String>,
     /// Check a call to this tool, under any agent's name for it
     #[arg(long, value_name = "NAME")]
     tool: Option<String>,
@@ -38,6 +40,11 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     plugins: PluginArgs,
+}
+
+/// The user's shell has already taken such a command apart, and may have run some of it.
+fn unquoted(_: &str) -> Result<String, &'static str> {
+    Err("put the whole command in quotes, as in: tenter check 'git reset --hard'")
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -102,7 +109,10 @@ fn with_draft(host: Host, project: &Project, empty_folder: &Path) -> anyhow::Res
     files::write_atomically(&copy, &draft.wasm)?;
     let mut options = Options::clone(host.options());
     (options.isolated, options.plugins) = (true, vec![copy]);
-    Ok(host.reopen(options)?)
+    let host = host.reopen(options)?;
+    // They would name grants to make, and no grant reaches this copy.
+    host.take_notices();
+    Ok(host)
 }
 
 impl Args {
@@ -118,12 +128,31 @@ impl Args {
                 let input = serde_json::from_str(text).context(r#"with --tool, give the input as a JSON object, such as '{"file_path": "a.txt"}'"#)?;
                 (tool.clone(), Value::Object(input))
             }
+            None if serde_json::from_str::<Map<_, _>>(text).is_ok() => {
+                bail!("that is JSON, not a shell command; name the tool that it is for with --tool")
+            }
             None => ("Bash".to_owned(), json!({ "command": text })),
         };
-        Ok(ToolCall {
+        let call = ToolCall {
             id: String::new(),
             name,
             input,
-        })
+        };
+        if let Some(key) = missing_key(&call) {
+            ui::note(&format!(
+                "The input has no `{key}`, so the guards have nothing to judge."
+            ));
+        }
+        Ok(call)
+    }
+}
+
+/// The usual key for what a tool of this kind works on, if the input does not say that.
+fn missing_key(call: &ToolCall) -> Option<&'static str> {
+    let meaning = call.meaning();
+    match ToolKind::of(&call.name) {
+        ToolKind::Shell if meaning.command.is_none() => Some("command"),
+        ToolKind::Read | ToolKind::Write if meaning.paths.is_empty() => Some("file_path"),
+        _ => None,
     }
 }

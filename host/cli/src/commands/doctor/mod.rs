@@ -32,7 +32,6 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let host = Host::open(PluginArgs::default().options(Lifetime::OneShot)?)?;
-    let roster = host.roster();
     let targets = match &args.agent {
         Some(target) => std::slice::from_ref(target),
         None => Target::value_variants(),
@@ -44,7 +43,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     } else {
         Level::Fault
     };
-    let mut sections = vec![("policy", policy::check(&roster))];
+    let mut sections = vec![("policy", policy::check(&host))];
     for layers in &agents {
         let findings = check_agent(layers, &host, absence);
         sections.push((layers.target.agent().name(), findings));
@@ -54,7 +53,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         .iter()
         .map(|(_, findings)| findings.count(Level::Fault))
         .sum();
-    let digest = policy::digest(&roster);
+    let digest = policy::digest(&host.roster());
     let out = &mut output::verbatim_if(args.json);
     if args.json {
         let findings: Value = sections

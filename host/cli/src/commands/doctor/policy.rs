@@ -1,19 +1,15 @@
 //! The check-up of the plugins themselves, which are the same in every agent.
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
-use tenter_runtime::policy::Mode;
-use tenter_runtime::{Plugin, Roster, files};
+use tenter_runtime::{Host, Roster, files};
 
+use crate::commands::plugin::list;
 use crate::wiring::findings::{Findings, Level};
 
-pub fn check(roster: &Roster) -> Findings {
+pub fn check(host: &Host) -> Findings {
+    let roster = host.roster();
     let mut findings = Findings::default();
-    let names = Vec::from_iter(enabled(roster).map(|plugin| match plugin.terms().mode {
-        Mode::Enforce => plugin.name.to_string(),
-        Mode::Observe => format!("{} (only observed)", plugin.name),
-    }));
+    let names = list::in_force(&roster);
     if names.is_empty() {
         findings.add(
             Level::Warning,
@@ -30,7 +26,7 @@ pub fn check(roster: &Roster) -> Findings {
         };
         findings.add(level, &fault.message);
     }
-    for problem in &roster.problems {
+    for problem in list::problems(host) {
         findings.add(Level::Warning, problem);
     }
     findings
@@ -38,7 +34,8 @@ pub fn check(roster: &Roster) -> Findings {
 
 /// Names the builds in force and their terms, but no path, so that machines can be compared.
 pub fn digest(roster: &Roster) -> String {
-    let plugins = Value::from_iter(enabled(roster).map(|plugin| {
+    let enabled = roster.plugins.iter().filter(|it| it.terms().enabled);
+    let plugins = Value::from_iter(enabled.map(|plugin| {
         let terms = plugin.terms();
         json!([
             plugin.digest,
@@ -54,8 +51,4 @@ pub fn digest(roster: &Roster) -> String {
     let mut policy = json!([plugins, faults]);
     policy.sort_all_objects();
     format!("sha256:{}", files::digest(policy.to_string().as_bytes()))
-}
-
-fn enabled(roster: &Roster) -> impl Iterator<Item = &Arc<Plugin>> {
-    roster.plugins.iter().filter(|it| it.terms().enabled)
 }

@@ -9,6 +9,7 @@ use tenter_runtime::{Error, Options, Trust, files};
 
 use crate::output;
 use crate::ui::{self, BOLD, paint};
+use crate::wiring::Scope;
 use crate::wiring::document::Document;
 
 /// A file, and the text that it is to have.
@@ -34,11 +35,14 @@ impl Change {
     }
 
     /// Writes the file, or removes it if nothing is left in it.
-    pub fn apply(&self) -> anyhow::Result<()> {
+    pub fn apply(&self, scope: Scope) -> anyhow::Result<()> {
         let path = &self.document.path;
         let verb = if Document::is_void(&self.text) && !path.is_symlink() {
             fs::remove_file(path).map_err(Error::io("remove", path))?;
             "Removed"
+        } else if scope == Scope::Project && !path.exists() {
+            files::replace_readably(path, self.text.as_bytes())?;
+            "Wrote"
         } else {
             files::write_atomically(path, self.text.as_bytes())?;
             "Wrote"

@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::anyhow;
 use tenter_runtime::{Host, Lifetime, Options};
 
 use crate::output;
@@ -115,6 +115,17 @@ pub fn uninstall(choice: &Choice) -> anyhow::Result<ExitCode> {
         "Tenter {state} in {whose} settings for {}.",
         choice.agent.agent().title()
     )?;
+    let layers = Layers::read(choice.agent, &options);
+    let (event, _) = entries::events(choice.agent)[0];
+    if let Some(wire) = layers.wires(event).next() {
+        let mend = match wire.scope {
+            Scope::User => "To take them out, leave out --project",
+            Scope::Project => "To take them out, add --project",
+            Scope::Managed => "Only the administrator can take them out",
+        };
+        let path = wire.file.path.display();
+        ui::note(&format!("Its hooks are still in {path}. {mend}."));
+    }
     Ok(ExitCode::SUCCESS)
 }
 
@@ -153,12 +164,14 @@ impl Choice {
             .map(plan)
             .filter_map(Result::transpose)
             .collect();
-        changes.context("nothing was changed; mend the file and run this again")
+        changes.map_err(|error| {
+            anyhow!("{error:#}. Nothing was changed; mend the file and run this again")
+        })
     }
 
     fn apply(&self, changes: &[Change], options: &Options) -> anyhow::Result<()> {
         for change in changes {
-            change.apply()?;
+            change.apply(self.scope())?;
             if self.project {
                 change.renew_trust(options)?;
             }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use tenter_runtime::log::Record;
 use tenter_runtime::policy::{Hook, Verdict, paths};
 
-use crate::values::{by_name, parse_time};
+use crate::values::{by_name, names_rule, parse_time};
 
 /// The flags that choose records. A record must fit all that are given.
 #[derive(clap::Args)]
@@ -76,7 +76,10 @@ impl Filter {
                 (part.failure.is_some() && self.rule.is_none() && self.verdict.is_empty())
                     || part.findings.iter().any(|finding| {
                         has_verdict(finding.verdict)
-                            && self.rule.iter().all(|id| finding.rule == *id)
+                            && self
+                                .rule
+                                .iter()
+                                .all(|id| names_rule(id, &part.name, &finding.rule))
                     })
             })
     }

@@ -25,7 +25,7 @@ const FOLLOW_PAUSE: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Read these files, such as other machines' logs, in place of your own log
+    /// Read these files or folders, such as other machines' logs, in place of your own log
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Show only the last N [default: 50, or all with --json]
@@ -84,7 +84,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         ));
     }
     if !(args.summary || args.json || args.follow) {
-        if found == 0 {
+        if found == 0 && reader.records > 0 {
+            let records = ui::count(reader.records, "record");
+            ui::note(&format!("The filters leave none of {records}."));
+        } else if found == 0 {
             ui::note("No decisions found. Sessions, `hook`, `serve` and `mcp` write them.");
         } else if args.last.is_none() && !args.all && found > tail.len() {
             ui::note(&format!(

@@ -9,6 +9,7 @@ use anyhow::Context;
 use tenter_runtime::log::{Log, Record};
 
 use crate::lines::Lines;
+use crate::walk;
 
 /// The records of some files, oldest first.
 pub struct Reader {
@@ -17,6 +18,8 @@ pub struct Reader {
     log: Option<Log>,
     /// The newest file that had been set aside when `files` were opened.
     newest_old: Option<PathBuf>,
+    /// How many records have been read.
+    pub records: u64,
     /// How many lines were torn, or of another format.
     pub unreadable: u64,
 }
@@ -31,17 +34,20 @@ impl Reader {
         Ok(reader)
     }
 
-    /// Reads these files, such as logs from other machines.
+    /// Reads these files and folders, such as logs from other machines.
     pub fn of_files(paths: &[PathBuf]) -> anyhow::Result<Reader> {
-        let open = |path: &PathBuf| {
-            File::open(path)
-                .map(Lines::new)
-                .with_context(|| cannot_read(path))
-        };
+        let mut files = VecDeque::new();
+        for path in paths {
+            for path in walk::files(path, walk::is_history)? {
+                let file = File::open(&path).with_context(|| cannot_read(&path))?;
+                files.push_back(Lines::new(file));
+            }
+        }
         Ok(Reader {
-            files: paths.iter().map(open).collect::<Result<_, _>>()?,
+            files,
             log: None,
             newest_old: None,
+            records: 0,
             unreadable: 0,
         })
     }
@@ -56,7 +62,10 @@ impl Reader {
                 .flatten()
                 .map(|(_, line)| Record::parse(line))
             {
-                Some(Some(record)) => return Ok(Some(record)),
+                Some(Some(record)) => {
+                    self.records += 1;
+                    return Ok(Some(record));
+                }
                 Some(None) => self.unreadable += 1,
                 None if !growing && self.files.pop_front().is_some() => {}
                 None if self.look_for_files()? => {}

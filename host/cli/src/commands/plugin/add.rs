@@ -14,6 +14,7 @@ use super::{card, fetch};
 use crate::consent::Consent;
 use crate::setup::PluginArgs;
 use crate::ui;
+use crate::values::parse_digest;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -24,7 +25,7 @@ pub struct Args {
     #[arg(value_name = "FILE|URL")]
     source: String,
     /// Install it only if it has this SHA-256. A URL needs one
-    #[arg(long, visible_alias = "digest", value_name = "HEX")]
+    #[arg(long, visible_alias = "digest", value_name = "HEX", value_parser = parse_digest)]
     sha256: Option<String>,
     #[command(flatten)]
     choices: Choices,
@@ -52,9 +53,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     );
     let specimen = fetch::obtain(&args.source)?;
     if let Some(expected) = &args.sha256 {
-        let (expected, actual) = (expected.trim_start_matches("sha256:"), &specimen.digest);
+        let actual = &specimen.digest;
         ensure!(
-            expected.eq_ignore_ascii_case(actual),
+            expected == actual,
             "nothing was installed: its SHA-256 is {actual}, not {expected}"
         );
     }
@@ -132,13 +133,8 @@ pub fn install(
         ui::note(&format!(
             "{name} needs `{key}` under [plugin.{name}.settings]. Set it, then run `tenter plugin enable {name}`."
         ));
-    } else if let Some(error) = &entry.error {
-        ui::note(error);
-    } else if let Some(plugin) = entry.plugin.as_ref().filter(|it| !it.missing.is_empty()) {
-        ui::note(&format!(
-            "{name} wants more than it is granted. To grant it: {}",
-            plugin.missing.command(name)
-        ));
+    } else if let Some(shortfall) = entry.shortfall() {
+        ui::note(&shortfall);
     }
     let verb = if old.is_some() {
         "Updated"

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use anstyle::Style;
-use tenter_runtime::policy::{Grants, Manifest, Matcher, text};
+use tenter_runtime::policy::{Grants, Manifest, Matcher};
 
-use crate::ui::{BAD, BOLD, WARNING, one_line, paint, row};
+use crate::ui::{BAD, BOLD, WARNING, one_line, paint, row, unbroken};
 
 /// Writes its name, what it sees, what it offers and what it wants.
 pub fn write(out: &mut dyn Write, manifest: &Manifest) -> io::Result<()> {
@@ -29,8 +29,7 @@ pub fn write(out: &mut dyn Write, manifest: &Manifest) -> io::Result<()> {
 pub fn write_grants(out: &mut dyn Write, label: &str, grants: &Grants) -> io::Result<()> {
     grants.entries().try_for_each(|(key, value)| {
         let (style, risk) = risk_of(key, &value);
-        let value = text::printable(&value).replace('\n', "\\n");
-        let line = format!("{key} {value} {}", paint(style, risk));
+        let line = format!("{key} {} {}", unbroken(&value), paint(style, risk));
         row(out, label, line.trim_end())
     })
 }

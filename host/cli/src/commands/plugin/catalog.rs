@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use tenter_runtime::policy::{Layer, Manifest, Mode, Standing, Terms};
 use tenter_runtime::{Folders, Host, Options, Plugin, Roster, is_plugin_file};
 
-use super::layer::root_of;
-use crate::ui;
+use super::layer;
+use crate::{ui, values};
 
 pub struct Catalog {
     pub host: Host,
@@ -56,17 +56,11 @@ impl Catalog {
             }
         }
         // A file that never loaded is in no roster once it is disabled.
-        for layer in [Layer::System, Layer::User, Layer::Project] {
-            let folder = root_of(layer, host.options()).join(Folders::PLUGINS);
-            for file in folder.read_dir().into_iter().flatten().flatten() {
-                let path = Some(file.path());
-                if is_plugin_file(file.file_name().as_ref())
-                    && entries.iter().all(|entry| entry.path != path)
-                {
-                    let stem = file.path().file_stem().unwrap_or_default().to_owned();
-                    let entry = unloaded(&stem.to_string_lossy(), layer, path, None);
-                    entries.extend((!entry.terms.enabled).then_some(entry));
-                }
+        for (layer, path) in layer::plugin_files(host.options(), Folders::PLUGINS) {
+            if entries.iter().all(|it| it.path.as_ref() != Some(&path)) {
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+                let entry = unloaded(&stem, layer, Some(path.clone()), None);
+                entries.extend((!entry.terms.enabled).then_some(entry));
             }
         }
         entries.sort_by_key(|entry| entry.layer);
@@ -95,12 +89,34 @@ impl Catalog {
 
     /// The entry that owns this name.
     pub fn find(&self, name: &str) -> anyhow::Result<&Entry> {
-        self.named(name).first().copied().ok_or_else(|| {
-            anyhow!(
-                "no plugin is called {name}; `tenter plugin list` shows the names. \
-                 If it is loaded with --plugins, give that flag here too"
-            )
-        })
+        let owner = self.named(name).first().copied();
+        owner.ok_or_else(|| anyhow!("no plugin is called {name}; {}", self.hint(name)))
+    }
+
+    /// The name of a plugin that `name` may be a slip for.
+    pub fn nearest(&self, name: &str) -> Option<&str> {
+        values::nearest(name, self.entries.iter().map(|it| it.name.as_str()))
+    }
+
+    /// What someone who gave an unknown name may have meant.
+    fn hint(&self, name: &str) -> String {
+        for plugin in &self.roster.plugins {
+            let mut ids = plugin.manifest().rules.iter().map(|rule| &rule.id);
+            if let Some(id) = ids.find(|id| values::names_rule(name, &plugin.name, id)) {
+                let file = self.options().folders.user.join(Folders::CONFIG);
+                return format!(
+                    "it is a rule. To switch it off, put {id:?} = \"off\" under [plugin.{}.rules] in {}",
+                    plugin.name,
+                    file.display()
+                );
+            }
+        }
+        match self.nearest(name) {
+            Some(meant) => format!("did you mean {meant}?"),
+            None => "`tenter plugin list` shows the names. \
+                     If it is loaded with --plugins, give that flag here too"
+                .to_owned(),
+        }
     }
 }
 
@@ -141,6 +157,19 @@ impl Entry {
             Mode::Observe => "observed",
             Mode::Enforce => "enforced",
         }
+    }
+
+    /// What keeps it from working, with the mend.
+    pub fn shortfall(&self) -> Option<String> {
+        let lacking = self.plugin.as_ref().filter(|it| !it.missing.is_empty());
+        let mend = lacking.map(|plugin| plugin.missing.command(&self.name));
+        let lack = mend.map(|mend| {
+            format!(
+                "{} wants more than it is granted. To grant it: {mend}",
+                self.name
+            )
+        });
+        self.error.clone().or(lack)
     }
 
     pub fn hooks(&self) -> Vec<&'static str> {

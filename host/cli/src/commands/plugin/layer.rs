@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tenter_runtime::policy::Layer;
-use tenter_runtime::{Folders, Options};
+use tenter_runtime::{Folders, Options, is_plugin_file};
 
 /// The flags that choose the layer to change. The user's is the default.
 #[derive(Clone, Copy, Default, clap::Args)]
@@ -33,4 +33,17 @@ pub fn root_of(layer: Layer, options: &Options) -> PathBuf {
         Layer::Project => options.project.join(Folders::PROJECT),
         Layer::Bundled | Layer::User | Layer::Flag => options.folders.user.clone(),
     }
+}
+
+/// The files that are named like plugins, in this folder of each layer that a command can change.
+pub fn plugin_files(options: &Options, folder: &str) -> Vec<(Layer, PathBuf)> {
+    let mut found = Vec::new();
+    for layer in [Layer::System, Layer::User, Layer::Project] {
+        let files = root_of(layer, options).join(folder).read_dir();
+        let files = files.into_iter().flatten().flatten();
+        let plugins = files.filter(|file| is_plugin_file(file.file_name().as_ref()));
+        found.extend(plugins.map(|file| (layer, file.path())));
+    }
+    found.sort();
+    found
 }

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
-use tenter_runtime::policy::{Layer, Standing, text};
-use tenter_runtime::{Host, Lifetime};
+use tenter_runtime::policy::{Layer, Mode, Standing, text};
+use tenter_runtime::{Folders, Host, Lifetime, Roster};
 
 use super::catalog::{Catalog, Entry};
+use super::layer;
 use crate::output;
 use crate::setup::PluginArgs;
 use crate::ui::{self, BAD, BOLD, DIM, GOOD, WARNING, one_line, paint};
@@ -24,7 +25,7 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let catalog = Catalog::open(args.plugins.options(Lifetime::OneShot)?)?;
     let faults = Vec::from_iter(catalog.roster.faults.iter().map(|fault| &fault.message));
-    let problems = &catalog.roster.problems;
+    let problems = problems(&catalog.host);
     let mut out = output::verbatim_if(args.json);
     if args.json {
         let plugins = Value::from_iter(catalog.entries.iter().map(Entry::to_json));
@@ -41,8 +42,29 @@ pub fn write_live(out: &mut dyn Write, host: &Host) -> io::Result<()> {
     write_table(out, &Catalog::of(host.clone()))
 }
 
+/// What the user should know, though it blocks nothing.
+pub fn problems(host: &Host) -> Vec<String> {
+    let mut problems = host.roster().problems.clone();
+    for (layer, file) in layer::plugin_files(host.options(), "") {
+        let folder = layer::root_of(layer, host.options()).join(Folders::PLUGINS);
+        let (file, folder) = (file.display(), folder.display());
+        problems.push(format!("{file} is not loaded; move it into {folder}"));
+    }
+    problems
+}
+
+/// The names of the plugins that run, each marked if nothing comes of its verdicts.
+pub fn in_force(roster: &Roster) -> Vec<String> {
+    let enabled = roster.plugins.iter().filter(|it| it.terms().enabled);
+    let names = enabled.map(|plugin| match plugin.terms().mode {
+        Mode::Enforce => plugin.name.to_string(),
+        Mode::Observe => format!("{} (only observed)", plugin.name),
+    });
+    names.collect()
+}
+
 fn write_table(out: &mut dyn Write, catalog: &Catalog) -> io::Result<()> {
-    let (faults, problems) = (&catalog.roster.faults, &catalog.roster.problems);
+    let (faults, problems) = (&catalog.roster.faults, problems(&catalog.host));
     let project = catalog.options().project.display();
     writeln!(out, "Plugins for {}", paint(BOLD, project))?;
     let headings = ["NAME", "STATE", "LAYER", "VERSION", "HOOKS", "TOOLS"];
@@ -67,7 +89,7 @@ fn write_table(out: &mut dyn Write, catalog: &Catalog) -> io::Result<()> {
             out,
             "{} {}",
             paint(WARNING, "note:"),
-            text::printable(problem)
+            text::printable(&problem)
         )?;
     }
     Ok(())

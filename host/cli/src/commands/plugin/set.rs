@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::{bail, ensure};
 use serde_json::json;
-use tenter_runtime::Lifetime;
 use tenter_runtime::policy::{Grants, Layer, Power, Standing, Terms, is_plugin_name};
+use tenter_runtime::{Lifetime, Options};
 
 use super::catalog::{Catalog, Entry};
 use super::change::{Change, Setting};
@@ -123,19 +123,34 @@ pub fn run(args: &Args, change: Change) -> anyhow::Result<ExitCode> {
     let now = after.named(name).first().map(|entry| entry.to_json());
     let json = json!({ "file": path, "changed": changed, "effective": effective, "plugin": now });
     args.consent.conclude(&line, &json)?;
-    for fault in after
-        .roster
-        .faults
-        .iter()
-        .filter(|fault| fault.name == name)
-    {
-        ui::note(&fault.message);
+    for entry in after.named(name) {
+        advise(&change, entry, after.options());
     }
     ensure!(
         effective,
         "a later layer overrides that here; repeat it with --project, or edit the tenter.toml of --plugins"
     );
     Ok(ExitCode::SUCCESS)
+}
+
+/// Says what keeps the change from having the result that was meant.
+fn advise(change: &Change, entry: &Entry, options: &Options) {
+    if let (Change::Grant(grants), Some(manifest)) = (change, entry.manifest()) {
+        let (project, home) = (&options.project, &options.folders.home);
+        for (key, value) in manifest.wants.missing(grants, project, home).entries() {
+            ui::note(&format!(
+                "{} does not want `{key} {value}`, and a plugin gets only what it wants.",
+                entry.name
+            ));
+        }
+    }
+    let shortfall = match change {
+        Change::Disable | Change::Revoke(_) => entry.error.clone(),
+        Change::Enable | Change::Observe | Change::Grant(_) => entry.shortfall(),
+    };
+    if let Some(shortfall) = shortfall {
+        ui::note(&shortfall);
+    }
 }
 
 /// The plugin that the command is about.
@@ -155,8 +170,10 @@ fn subject(catalog: &Catalog, name: &str, change: &Change) -> anyhow::Result<Ent
         && !grants.is_empty()
         && is_plugin_name(name)
     {
+        let slip = catalog.nearest(name);
+        let slip = slip.map_or_else(String::new, |meant| format!(" (there is {meant})"));
         ui::note(&format!(
-            "No plugin here is called {name}. The grant is for one that --plugins loads."
+            "No plugin here is called {name}{slip}. The grant is for one that --plugins loads."
         ));
         return Ok(Entry::unloaded(&catalog.roster, name, Layer::Flag));
     }
@@ -240,6 +257,6 @@ fn outcome(change: &Change, name: &str) -> String {
         Change::Grant(none) if none.is_empty() => format!("{name} has all that it wants"),
         Change::Revoke(none) if none.is_empty() => format!("{name} has no grants"),
         Change::Grant(grants) => format!("{name} is granted {}", spell(grants)),
-        Change::Revoke(grants) => format!("{name} is without {}", spell(grants)),
+        Change::Revoke(grants) => format!("{name} is not granted {}", spell(grants)),
     }
 }

@@ -10,10 +10,10 @@ use anyhow::Context;
 use indicatif::ProgressBar;
 use jiff::Timestamp;
 use serde::Serialize;
-use walkdir::WalkDir;
 
 use super::history::{Flaw, Parser, Past};
 use crate::lines::Lines;
+use crate::walk;
 
 const BATCH_EVENTS: usize = 1024;
 const BATCH_BYTES: usize = 4 << 20;
@@ -41,23 +41,16 @@ pub struct Intake {
 
 /// The files that were named, and the `.jsonl` files in the folders that were, with their total size.
 pub fn find_files(paths: &[PathBuf]) -> anyhow::Result<(Vec<PathBuf>, u64)> {
-    let (mut files, mut bytes) = (Vec::new(), 0);
+    let mut files = Vec::new();
     for path in paths {
         if path == Path::new("-") {
             files.push(path.clone());
-            continue;
-        }
-        for entry in WalkDir::new(path).sort_by_file_name() {
-            let entry =
-                entry.map_err(|error| anyhow::anyhow!("cannot read the history: {error}"))?;
-            let is_named = entry.depth() == 0 && !entry.path().is_dir();
-            let is_history = entry.path().extension().is_some_and(|end| end == "jsonl");
-            if is_named || (is_history && entry.path().is_file()) {
-                bytes += entry.path().metadata().map_or(0, |file| file.len());
-                files.push(entry.into_path());
-            }
+        } else {
+            files.extend(walk::files(path, walk::is_history)?);
         }
     }
+    let sizes = files.iter().flat_map(|file| file.metadata());
+    let bytes = sizes.map(|file| file.len()).sum();
     Ok((files, bytes))
 }
 

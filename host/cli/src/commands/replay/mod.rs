@@ -149,12 +149,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     totals.intake = reader.join().map_err(|_| anyhow!("the reader stopped"))??;
     progress.finish_and_clear();
     // In CI, an empty history must not pass for an unchanged policy.
-    ensure!(
-        totals.events > 0,
-        "found no tool calls in {}; give Claude Code or Tenter transcripts, or decision logs. {}",
-        ui::count(totals.intake.files, "file"),
-        totals.caveats().join(" ")
-    );
+    ensure!(totals.events > 0, args.explain_no_calls(&totals));
 
     args.save(page.as_ref(), cases.as_ref(), &totals)?;
     if args.json {
@@ -196,6 +191,19 @@ impl Args {
         options.isolated = !plugins.is_empty();
         let given = self.given.as_deref().map(Suite::read).transpose()?;
         Bench::new(options, given.map(|suite| suite.given).unwrap_or_default())
+    }
+
+    fn explain_no_calls(&self, totals: &Totals) -> String {
+        let files = ui::count(totals.intake.files, "file");
+        let cause = match self.since {
+            Some(since) => {
+                format!("found no tool calls since {since:.0} in {files}; try an earlier --since.")
+            }
+            None => format!(
+                "found no tool calls in {files}; give Claude Code or Tenter transcripts, or decision logs, with one JSON record a line."
+            ),
+        };
+        [vec![cause], totals.caveats()].concat().join(" ")
     }
 
     fn list(&self, out: &mut Vec<u8>, finding: &Finding, earlier: u64) -> anyhow::Result<()> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use tenter_runtime::policy::{Verdict, text};
 
 use super::findings::{Finding, Group, Totals};
+use crate::ui;
 
 pub const FIRST_LINE: &str = "<!doctype html><!-- tenter replay -->";
 
@@ -95,14 +96,10 @@ fn item(finding: &Finding, group: &Group) -> String {
 }
 
 fn tone(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Pass | Verdict::Allow => "good",
-        Verdict::Withhold | Verdict::Deny => "bad",
-        Verdict::Rewrite
-        | Verdict::Feedback
-        | Verdict::Replace
-        | Verdict::Continue
-        | Verdict::Ask => "warning",
+    match ui::style_of(verdict) {
+        style if style == ui::GOOD => "good",
+        style if style == ui::BAD => "bad",
+        _ => "warning",
     }
 }
 

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow, bail};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use tenter_runtime::files;
-use tenter_runtime::policy::{Config, Moment, PluginTable, ToolCall, Verdict};
+use tenter_runtime::policy::{Config, Moment, PluginTable, ToolCall, Verdict, parse_toml};
+use tenter_runtime::{Error, files};
 use toml::Spanned;
 
 use super::world::World;
@@ -87,28 +87,25 @@ pub struct Spec {
 
 impl Suite {
     pub fn read(path: &Path) -> anyhow::Result<Suite> {
-        let bytes = files::read_bounded(path, MAX_FILE_BYTES)
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        let text = str::from_utf8(&bytes)
-            .with_context(|| format!("{} is not UTF-8; save it as UTF-8", path.display()))?;
+        let mut bytes =
+            files::read_bounded(path, MAX_FILE_BYTES).map_err(Error::io("read", path))?;
         // Otherwise a multi-line command would mean something else once Windows has saved it.
-        let text = text.replace("\r\n", "\n");
-        let line_ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        let line_of = |offset: usize| 1 + line_ends.partition_point(|&end| end < offset);
-        let at = |offset: usize| format!("{}:{}", path.display(), line_of(offset));
+        if let Ok(text) = str::from_utf8(&bytes) {
+            bytes = text.replace("\r\n", "\n").into_bytes();
+        }
+        let place = |line: usize| format!("{}:{line}", path.display());
+        let file: File = parse_toml(&bytes)
+            .map_err(|error| anyhow!("{}: {}", place(error.line), error.message))?;
 
-        let file: File = toml::from_str(&text).map_err(|error| {
-            anyhow!(
-                "{}: {}",
-                at(error.span().map_or(0, |span| span.start)),
-                error.message()
-            )
-        })?;
+        let line_ends = Vec::from_iter((0..bytes.len()).filter(|&at| bytes[at] == b'\n'));
+        let line_of = |offset: usize| 1 + line_ends.partition_point(|&end| end < offset);
         let mut cases = Vec::new();
         for spec in file.case {
             let start = spec.span().start;
             let spec = Arc::new(spec.into_inner());
-            for (offset, summary, step) in spec.steps(start).with_context(|| at(start))? {
+            for (offset, summary, step) in
+                spec.steps(start).with_context(|| place(line_of(start)))?
+            {
                 let name = spec.name.as_ref().map_or(summary.clone(), |name| {
                     if spec.commands.is_empty() {
                         name.clone()

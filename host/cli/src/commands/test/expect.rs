@@ -6,6 +6,7 @@ use tenter_runtime::ToolReply;
 use tenter_runtime::policy::{Judgement, Verdict};
 
 use super::case::Spec;
+use crate::values::names_rule;
 
 /// One expectation that was not met.
 #[derive(Debug, Serialize)]
@@ -62,20 +63,17 @@ pub fn of_judgement(spec: &Spec, judgement: &Judgement) -> Vec<Mismatch> {
             format!("{} {reason}", judgement.verdict).trim_end(),
         ));
     }
-    let rules: Vec<&str> = judgement
-        .rulings(judgement.verdict)
-        .map(|(_, ruling)| ruling.rule.as_str())
-        .collect();
-    if let Some(rule) = spec.rule.as_deref().filter(|rule| !rules.contains(rule)) {
-        mismatches.push(Mismatch::new(
-            "rule",
-            rule,
-            if rules.is_empty() {
-                "no rule".to_owned()
-            } else {
-                rules.join(", ")
-            },
-        ));
+    let rulings = || judgement.rulings(judgement.verdict);
+    if let Some(rule) = spec.rule.as_deref()
+        && !rulings().any(|(opinion, ruling)| names_rule(rule, &opinion.plugin, &ruling.rule))
+    {
+        let rules = Vec::from_iter(rulings().map(|(_, ruling)| ruling.rule.as_str()));
+        let actual = if rules.is_empty() {
+            "no rule".to_owned()
+        } else {
+            rules.join(", ")
+        };
+        mismatches.push(Mismatch::new("rule", rule, actual));
     }
     mismatches.extend(containing("reason", spec.reason.as_deref(), &reason));
     mismatches.extend(containing(

@@ -7,15 +7,17 @@ mod runner;
 pub mod world;
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{anyhow, bail};
-use tenter_runtime::{Bundle, Folders, Lifetime};
+use anyhow::{Context, bail, ensure};
+use tenter_runtime::{Bundle, Folders, Lifetime, is_plugin_file};
 
-use crate::authoring::project::Project;
+use crate::authoring::project::{self, Project};
 use crate::output;
 use crate::setup::{self, PluginArgs};
+use crate::walk;
 use case::{Case, Suite};
 use report::Report;
 use runner::Runner;
@@ -51,15 +53,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    if args.plugins.is_empty()
-        && args.only.is_empty()
-        && let Some(project) = Project::find(&setup::cwd()?)?
-    {
-        let mut args = args.clone();
-        args.plugins.push(project.current_component()?);
-        if args.paths.is_empty() {
-            args.paths.push(project.cases);
-        }
+    if let Some(args) = args.for_project()? {
         return run(&args);
     }
     let mut options = PluginArgs {
@@ -107,22 +101,50 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let report = Report {
         outcomes,
         unreached,
+        needs_all_rules: args.all_rules,
+        judges: runner.judges,
     };
     if let Some(path) = &args.junit {
-        std::fs::write(path, report.junit()?).map_err(tenter_runtime::Error::io("write", path))?;
+        let xml = report.junit()?;
+        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+        let written = folder.and_then(|()| fs::write(path, xml));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
     }
     if args.json {
         report.write_json(&mut output::verbatim())?;
     } else {
         report.write_text(&mut output::styled())?;
     }
-    let passed =
-        report.failures().next().is_none() && (!args.all_rules || report.unreached.is_empty());
-    Ok(if passed {
+    Ok(if report.passed() {
         ExitCode::SUCCESS
     } else {
         ExitCode::FAILURE
     })
+}
+
+impl Args {
+    /// The arguments for the plugin's project that was named, or that this runs in, if there is one.
+    fn for_project(&self) -> anyhow::Result<Option<Args>> {
+        if !(self.plugins.is_empty() && self.only.is_empty()) {
+            return Ok(None);
+        }
+        let mut args = self.clone();
+        let project = match self.paths.as_slice() {
+            [folder] if folder.join(project::DESCRIPTION).is_file() => {
+                args.paths.clear();
+                Some(Project::open(folder)?)
+            }
+            _ => Project::find(&setup::cwd()?)?,
+        };
+        let Some(project) = project else {
+            return Ok(None);
+        };
+        args.plugins.push(project.current_component()?);
+        if args.paths.is_empty() {
+            args.paths.push(project.cases);
+        }
+        Ok(Some(args))
+    }
 }
 
 fn case_files(paths: &[PathBuf], project: &Path) -> anyhow::Result<Vec<PathBuf>> {
@@ -138,18 +160,18 @@ fn case_files(paths: &[PathBuf], project: &Path) -> anyhow::Result<Vec<PathBuf>>
         _ => paths,
     };
     let mut found = Vec::new();
-    for entry in roots.iter().flat_map(|root| {
-        walkdir::WalkDir::new(root)
-            .follow_links(true)
-            .sort_by_file_name()
-    }) {
-        let entry = entry.map_err(|error| anyhow!("cannot read the cases: {error}"))?;
-        let name = entry.file_name().to_string_lossy();
-        let is_case_file =
-            name.ends_with(".toml") && !name.starts_with('.') && name != Folders::CONFIG;
-        if entry.file_type().is_file() && (entry.depth() == 0 || is_case_file) {
-            found.push(entry.into_path());
-        }
+    for root in roots {
+        ensure!(
+            !is_plugin_file(root),
+            "{} is a plugin, not a case file; put --plugin before it",
+            root.display()
+        );
+        found.extend(walk::files(root, is_case_file)?);
     }
     Ok(found)
+}
+
+fn is_case_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.ends_with(".toml") && !name.starts_with('.') && name != Folders::CONFIG
 }

@@ -12,6 +12,7 @@ use tenter_runtime::{Host, Options, Specimen};
 use super::case::{Case, Step, Suite};
 use super::expect::{self, Mismatch};
 use super::world::{PROJECT, Stage, locate};
+use crate::commands::plugin::list;
 use crate::ui;
 
 /// How one case went.
@@ -38,6 +39,9 @@ pub struct Runner {
     /// The rules of the plugins under test.
     rules: BTreeSet<RuleName>,
     reached: BTreeSet<RuleName>,
+    /// The plugins that have been in force for any case.
+    pub judges: BTreeSet<String>,
+    announced: BTreeSet<String>,
 }
 
 impl Runner {
@@ -50,14 +54,12 @@ impl Runner {
         }
         let host = ui::while_busy("Compiling plugins", || Host::open(options))?;
         ensure_known(&host, &host.options().only)?;
-        if !host.options().isolated && host.roster().faults.is_empty() {
-            // An untrusted or changed plugin is not tested as its author expects.
-            ui::notices(&host.take_notices());
-        }
         Ok(Runner {
             wants: ungranted_wants(&host)?,
             rules: rules_under_test(&host),
             reached: BTreeSet::new(),
+            judges: BTreeSet::new(),
+            announced: BTreeSet::new(),
             host,
             stage,
         })
@@ -83,7 +85,7 @@ impl Runner {
         if let Some(fault) = host.roster().faults.first() {
             bail!("{}: {}", suite.path.display(), fault.message);
         }
-        self.rules.extend(rules_under_test(&host));
+        self.take_stock(&host);
         let mut outcomes = Vec::new();
         for (index, case) in suite.cases[..=last]
             .iter()
@@ -110,6 +112,18 @@ impl Runner {
             }
         }
         Ok(outcomes)
+    }
+
+    /// Notes what a case file is about to be run against.
+    fn take_stock(&mut self, host: &Host) {
+        self.rules.extend(rules_under_test(host));
+        self.judges.extend(list::in_force(&host.roster()));
+        if !host.options().isolated {
+            // An untrusted or changed plugin is not tested as its author expects.
+            let mut notices = host.take_notices();
+            notices.retain(|notice| self.announced.insert(notice.to_string()));
+            ui::notices(&notices);
+        }
     }
 
     /// A host under a case file's terms.

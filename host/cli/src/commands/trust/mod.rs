@@ -14,6 +14,7 @@ use tenter_runtime::{Lifetime, Options, Trust};
 use crate::consent::Consent;
 use crate::setup::PluginArgs;
 use crate::ui::{self, DIM, paint};
+use crate::values::parse_digest;
 use dossier::{Dossier, Status};
 use review::Review;
 
@@ -23,7 +24,7 @@ pub struct Args {
     #[arg(long, group = "action")]
     show: bool,
     /// Trust the files without asking, if they have this digest
-    #[arg(long, group = "action", value_name = "SHA256")]
+    #[arg(long, group = "action", value_name = "SHA256", value_parser = parse_digest)]
     digest: Option<String>,
     /// Make the project a stranger again
     #[arg(long, group = "action")]
@@ -50,7 +51,7 @@ fn extend(args: &Args, options: &Options, trust: &mut Trust) -> anyhow::Result<(
     let digest = dossier.digest();
     if let Some(expected) = &args.digest {
         ensure!(
-            expected.eq_ignore_ascii_case(&digest),
+            *expected == digest,
             "nothing was trusted: the files in {project} have the digest {digest}, not {expected}. \
              Review them with `tenter trust --show`"
         );

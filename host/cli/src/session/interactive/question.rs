@@ -10,7 +10,7 @@ use tenter_agent::{Approval, Approver, Question, tools};
 use tenter_policy::text::printable;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::ui::{self, BOLD, DIM, WARNING, one_line, paint};
+use crate::ui::{self, BOLD, DIM, WARNING, one_line, paint, unbroken};
 
 /// The fields of an input that the title and the diff stand for.
 const SHOWN_BY_DIFF: &[&str] = &[
@@ -190,9 +190,4 @@ impl Pending {
         };
         Some(format!("always, in this session: {change}"))
     }
-}
-
-/// As [`one_line`], but never cut short.
-fn unbroken(text: impl ToString) -> String {
-    printable(&text.to_string()).replace('\n', "\\n")
 }
