@@ -3,6 +3,8 @@
 //! Tenter's time is that of a whole session that makes the search a few times, divided by their
 //! number. So start-up, the guards and the transcript are all in it.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
@@ -72,13 +74,16 @@ fn compare(scratch: &Scratch, tool: &str, what: &str, input: Value, flags: &[&st
         sessions.push(whole.median() / SEARCHES_IN_A_SESSION);
         let printed = theirs.time(|| Ran::from(&mut ripgrep, "").ok()).stdout;
 
-        let most = if tool == "Glob" { NEWEST } else { usize::MAX };
-        let expected = entries(&printed, most);
+        let mut expected = entries(&printed);
+        if tool == "Glob" {
+            // Before version 14, ripgrep sorts each folder by itself.
+            let changed = |path: &str| scratch.project.join(path).metadata()?.modified();
+            expected.sort_by_cached_key(|path| Reverse(changed(path).unwrap()));
+            expected.truncate(NEWEST);
+        }
+        let answer = answer(scratch, &model);
         assert!(!expected.is_empty());
-        assert!(
-            entries(&answer(scratch, &model), most) == expected,
-            "{what}"
-        );
+        assert!(BTreeSet::from_iter(entries(&answer)) == BTreeSet::from_iter(expected));
     }
     let theirs = theirs.with_memory(memory::of_run(&ripgrep, Stdio::null()));
     let ours =
@@ -98,11 +103,10 @@ fn answer(scratch: &Scratch, model: &MockModel) -> String {
     saved.map_or_else(|| text.to_owned(), |path| scratch.read(path))
 }
 
-fn entries(text: &str, most: usize) -> Vec<&str> {
-    let lines = text.lines().map(|line| line.trim_start_matches("./"));
-    let mut entries: Vec<&str> = lines.take(most).collect();
-    entries.sort_unstable();
-    entries
+/// The lines of a list of results, less a closing note in brackets.
+fn entries(text: &str) -> Vec<&str> {
+    let lines = text.lines().filter(|line| !line.starts_with('['));
+    lines.map(|line| line.trim_start_matches("./")).collect()
 }
 
 /// 50,000 source files of about 3 kB, each with a time of its own. Git ignores a fifth of them.
