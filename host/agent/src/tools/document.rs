@@ -1,5 +1,6 @@
 //! A text file as the model sees it, without its BOM and carriage returns, and the way back.
 
+use std::borrow::Cow;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
@@ -7,7 +8,7 @@ use memchr::memmem;
 
 use super::confined;
 
-const BOM: &[u8] = b"\xef\xbb\xbf";
+const BOM: &str = "\u{feff}";
 /// The largest file that is changed, since all of it is held in memory.
 const MAX_SIZE: u64 = 64 << 20;
 
@@ -37,7 +38,7 @@ impl Document {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.bytes.is_empty() || self.bytes == BOM
+        self.bytes.is_empty() || self.bytes == BOM.as_bytes()
     }
 
     pub fn is_utf16(&self) -> bool {
@@ -45,13 +46,12 @@ impl Document {
     }
 
     /// `text` as the whole new content, with this file's BOM and line endings.
-    pub fn rewritten(&self, text: &str) -> Vec<u8> {
-        let keeps_bom = self.bytes.starts_with(BOM) && !text.as_bytes().starts_with(BOM);
-        [
-            if keeps_bom { BOM } else { b"" },
-            self.styled(text).as_bytes(),
-        ]
-        .concat()
+    pub fn rewritten<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let text = self.styled(text);
+        if self.bytes.starts_with(BOM.as_bytes()) && !text.starts_with(BOM) {
+            return format!("{BOM}{text}").into();
+        }
+        text
     }
 
     /// Where `text` occurs, whatever the line endings of either. `text` is not empty.
@@ -94,12 +94,12 @@ impl Document {
         memchr::memchr_iter(b'\n', &self.bytes[range]).count()
     }
 
-    fn styled(&self, text: &str) -> String {
+    fn styled<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let crlf = memmem::find_iter(&self.bytes, b"\r\n").count();
         if 2 * crlf > self.line_ends(0..self.bytes.len()) {
-            text.replace("\r\n", "\n").replace('\n', "\r\n")
+            text.replace("\r\n", "\n").replace('\n', "\r\n").into()
         } else {
-            text.to_owned()
+            text.into()
         }
     }
 }

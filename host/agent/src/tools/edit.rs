@@ -86,7 +86,7 @@ pub(super) fn edited(
 ) -> io::Result<(Vec<u8>, Vec<Range<usize>>)> {
     let ranges = targets(input, document).map_err(io::Error::other)?;
     let content = match ranges[..] {
-        [] => document.rewritten(&input.new_string),
+        [] => document.rewritten(&input.new_string).as_bytes().to_vec(),
         _ => document.replaced(&ranges, &input.new_string),
     };
     Ok((content, ranges))

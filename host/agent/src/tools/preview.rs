@@ -14,7 +14,7 @@ pub fn preview(call: &ToolCall, place: &Place) -> io::Result<(Vec<u8>, Vec<u8>)>
     let document = Document::load(&place.real)?.unwrap_or_default();
     let after = match (call.name.as_str(), call.input["content"].as_str()) {
         ("Edit", _) => edit::edited(&edit::Input::deserialize(&call.input)?, &document)?.0,
-        ("Write", Some(content)) => document.rewritten(content),
+        ("Write", Some(content)) => document.rewritten(content).as_bytes().to_vec(),
         _ => return Err(io::Error::other("only the tool knows what it writes")),
     };
     Ok((document.into_bytes(), after))

@@ -1,9 +1,11 @@
 //! Makes a [`Tool`] of a type with a typed input, so that schema and parser cannot disagree.
 
+use std::borrow::Borrow;
+
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::{BoxFuture, Tool, ToolContext, ToolOutput, Workspace};
@@ -60,7 +62,7 @@ impl<T: Typed> Tool for T {
 
     fn call(&self, input: Value, context: ToolContext) -> BoxFuture<'_, ToolOutput> {
         Box::pin(async move {
-            match parse::<T>(&input) {
+            match parse::<T>(input) {
                 Ok(input) => self.run(input, context).await.into(),
                 Err(message) => ToolOutput::error(message),
             }
@@ -68,9 +70,10 @@ impl<T: Typed> Tool for T {
     }
 }
 
-fn parse<T: Typed>(input: &Value) -> Result<T::Input, String> {
+/// An input that is given by value is not copied, and may hold a whole file.
+fn parse<'a, T: Typed>(input: impl Deserializer<'a> + Borrow<Value>) -> Result<T::Input, String> {
     // Serde would also fill a struct from an array, in which hooks would find no field.
-    if !input.is_object() {
+    if !input.borrow().is_object() {
         return Err(format!("The input for {} must be an object.", T::NAME));
     }
     T::Input::deserialize(input).map_err(|error| format!("Bad input for {}: {error}.", T::NAME))

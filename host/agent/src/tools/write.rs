@@ -33,30 +33,34 @@ impl Typed for Write {
 
     async fn run(&self, input: Input, context: ToolContext) -> Result<ToolOutput, String> {
         at_approved_place(context, move |place, _| {
-            write(&input.content, place)
+            write(input.content, place)
                 .map_err(|error| format!("Cannot write {}: {error}.", place.named.display()))
         })
         .await
     }
 }
 
-fn write(content: &str, place: &Place) -> std::io::Result<ToolOutput> {
+fn write(content: String, place: &Place) -> std::io::Result<ToolOutput> {
     let old = Document::load(&place.real)?;
     let (kind, done) = match old {
         Some(_) => ("update", "Replaced"),
         None => ("create", "Created"),
     };
-    confined::write_file(&place.real, &old.unwrap_or_default().rewritten(content))?;
+    confined::write_file(
+        &place.real,
+        old.unwrap_or_default().rewritten(&content).as_bytes(),
+    )?;
     let path = place.named.to_string_lossy();
     // What the file held stays out: no hook has seen it, and this goes into the transcript.
-    Ok(
-        ToolOutput::text(format!("{done} {path}.")).with_structured(json!({
-            "type": kind,
-            "filePath": path,
-            "content": content,
-            "structuredPatch": [],
-            "originalFile": null,
-            "userModified": false,
-        })),
-    )
+    let mut structured = json!({
+        "type": kind,
+        "filePath": path,
+        "content": null,
+        "structuredPatch": [],
+        "originalFile": null,
+        "userModified": false,
+    });
+    // The macro would copy it.
+    structured["content"] = content.into();
+    Ok(ToolOutput::text(format!("{done} {path}.")).with_structured(structured))
 }
