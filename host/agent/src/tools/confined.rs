@@ -24,20 +24,18 @@ pub(super) fn open_folder(real: &Path, create: bool) -> io::Result<Dir> {
     Ok(folder)
 }
 
-/// Opens a regular file for reading.
-pub(super) fn open_file(real: &Path) -> io::Result<File> {
+/// Opens a regular file for reading, and gives its size.
+pub(super) fn open_file(real: &Path) -> io::Result<(File, u64)> {
     let (folder, name) = split(real)?;
-    open_in(&open_folder(folder, false)?, name)
-}
-
-fn open_in(folder: &Dir, name: &OsStr) -> io::Result<File> {
+    let folder = open_folder(folder, false)?;
     // Before, since merely opening a device can act on it; and after, since it may have changed.
     require_file(&folder.symlink_metadata(name)?)?;
     let mut options = OpenOptions::new();
     options.read(true).follow(FollowSymlinks::No).nonblock(true);
     let file = folder.open_with(name, &options)?;
-    require_file(&file.metadata()?)?;
-    Ok(file)
+    let metadata = file.metadata()?;
+    require_file(&metadata)?;
+    Ok((file, metadata.len()))
 }
 
 /// Replaces or makes a file in one step. Its mode and, if possible, its owner stay.

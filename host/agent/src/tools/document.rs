@@ -21,14 +21,14 @@ pub(super) struct Document {
 impl Document {
     /// `None` if there is no such file.
     pub fn load(real: &Path) -> io::Result<Option<Self>> {
-        let file = match confined::open_file(real) {
+        let (file, size) = match confined::open_file(real) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             opened => opened?,
         };
-        if file.metadata()?.len() > MAX_SIZE {
+        if size > MAX_SIZE {
             return Err(io::Error::other("it is larger than 64 MiB"));
         }
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(size as usize + 1);
         file.take(MAX_SIZE).read_to_end(&mut bytes)?;
         Ok(Some(Self { bytes }))
     }

@@ -8,7 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::json;
 
-use super::typed::{Typed, at_approved_place};
+use super::typed::{Typed, approved_place, at_approved_place};
 use super::{Image, ToolContext, ToolOutput, Workspace, confined};
 use crate::permissions::{Access, Place};
 
@@ -18,6 +18,9 @@ const MAX_TEXT: usize = 100_000;
 const MAX_IMAGE: usize = 5 * 1024 * 1024 / 4 * 3;
 /// Past this size, lines after the range are not counted.
 const MAX_COUNTED: u64 = 16 << 20;
+/// A file up to this size is read sooner than another thread wakes. The kernel's own files, which
+/// may be endless, claim to be empty.
+const MAX_SMALL: u64 = 64 << 10;
 /// A NUL in this many first bytes makes a file binary.
 const SNIFFED: usize = 8 << 10;
 
@@ -51,17 +54,30 @@ impl Typed for Read {
     }
 
     async fn run(&self, input: Input, context: ToolContext) -> Result<ToolOutput, String> {
-        at_approved_place(context, move |place, context| {
-            read(&input, place, context)
-                .map_err(|error| format!("Cannot read {}: {error}.", place.named.display()))
-        })
-        .await
+        let place = approved_place(&context)?;
+        let (file, size) = confined::open_file(&place.real).map_err(|e| cannot_read(place, e))?;
+        let work = move |place: &Place, context: &ToolContext| {
+            read(&input, file, size, place, context).map_err(|e| cannot_read(place, e))
+        };
+        if (1..=MAX_SMALL).contains(&size) {
+            return work(place, &context);
+        }
+        at_approved_place(context, work).await
     }
 }
 
-fn read(input: &Input, place: &Place, context: &ToolContext) -> io::Result<ToolOutput> {
-    let file = confined::open_file(&place.real)?;
-    let counts_all = file.metadata()?.len() <= MAX_COUNTED;
+fn cannot_read(place: &Place, error: io::Error) -> String {
+    format!("Cannot read {}: {error}.", place.named.display())
+}
+
+fn read(
+    input: &Input,
+    file: impl io::Read,
+    size: u64,
+    place: &Place,
+    context: &ToolContext,
+) -> io::Result<ToolOutput> {
+    let counts_all = size <= MAX_COUNTED;
     let mut file = BufReader::new(file);
     if let Some(media_type) = image_type(file.fill_buf()?) {
         return image(file, media_type);

@@ -79,14 +79,19 @@ fn parse<'a, T: Typed>(input: impl Deserializer<'a> + Borrow<Value>) -> Result<T
     T::Input::deserialize(input).map_err(|error| format!("Bad input for {}: {error}.", T::NAME))
 }
 
+/// The one place that a file tool may touch.
+pub(super) fn approved_place(context: &ToolContext) -> Result<&Place, String> {
+    match &context.request.access {
+        Access::Read(place) | Access::Write(place) => Ok(place),
+        _ => Err("No path was approved for this call.".to_owned()),
+    }
+}
+
 /// Runs file work on the approved place, off the session's thread.
 pub(super) async fn at_approved_place(
     context: ToolContext,
     work: impl FnOnce(&Place, &ToolContext) -> Result<ToolOutput, String> + Send + 'static,
 ) -> Result<ToolOutput, String> {
-    let task = tokio::task::spawn_blocking(move || match &context.request.access {
-        Access::Read(place) | Access::Write(place) => work(place, &context),
-        _ => Err("No path was approved for this call.".to_owned()),
-    });
+    let task = tokio::task::spawn_blocking(move || work(approved_place(&context)?, &context));
     task.await.map_err(|error| error.to_string())?
 }

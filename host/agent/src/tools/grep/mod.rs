@@ -163,7 +163,7 @@ fn grep(input: &Input, root: &Place, context: &ToolContext) -> Result<ToolOutput
         })?;
     } else {
         let entries = confined::open_file(&root.real)
-            .and_then(|file| search.run(&file.into_std(), &root.named))
+            .and_then(|(file, _)| search.run(&file.into_std(), &root.named))
             .map_err(|error| format!("Cannot search {}: {error}.", root.named.display()))?;
         lock(&found).add(&root.named, entries, wanted);
     }
