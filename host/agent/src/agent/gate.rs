@@ -58,7 +58,7 @@ impl Actor {
         let outcome = match &clearance {
             Clearance::Denied { reason, .. } => {
                 lock(&self.core.denials).push(Arc::clone(&call));
-                Err(format!("This call was denied, and did not run. {reason}"))
+                Err(format!("This call was denied, and did not run: {reason}"))
             }
             Clearance::Allowed | Clearance::Approved | Clearance::Judged => Ok(Cleared {
                 call: Arc::clone(&call),
