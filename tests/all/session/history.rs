@@ -341,6 +341,17 @@ fn a_conversation_too_long_to_send_is_summarised_from_a_digest() {
 }
 
 #[test]
+fn a_conversation_with_an_image_that_the_api_refuses_goes_on_from_a_summary() {
+    let message = "messages.2.content.0.image.source.base64.data: too large among so many";
+    let refused = json!({"status": 400, "message": message});
+    let mock = MockModel::start(
+        json!([bash("b", "echo hi"), refused, refused, {"text": "THE_SUMMARY"}, {"text": "finished"}]),
+    );
+    assert_eq!(mock.run(&Scratch::new(), &[]).ok().stdout, "finished\n");
+    assert!(mentions(&mock.requests()[4], "THE_SUMMARY"));
+}
+
+#[test]
 fn a_failed_compact_command_loses_nothing() {
     let scratch = Scratch::new();
     let mock = MockModel::start(

@@ -98,12 +98,28 @@ fn what_is_no_text_file_is_an_error_and_never_a_wait() {
 }
 
 #[test]
-fn an_image_is_sent_as_one_whatever_its_name() {
+fn an_image_is_sent_as_one_whatever_its_name_unless_the_api_would_refuse_it() {
     let scratch = Scratch::new();
-    scratch.write("shot.jpg", b"\x89PNG\r\n\x1a\n\0");
-    let played = play(&scratch, &[], &[read("shot.jpg")]);
-    let source = json!({ "type": "base64", "media_type": "image/png", "data": "iVBORw0KGgoA" });
+    let png = |height: u32| {
+        [
+            &b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01"[..],
+            &height.to_be_bytes(),
+        ]
+        .concat()
+    };
+    scratch.write("shot.jpg", png(8_000));
+    scratch.write("tall.png", png(8_001));
+    scratch.write("cut.png", &png(1)[..14]);
+    let played = play(
+        &scratch,
+        &[],
+        &["shot.jpg", "tall.png", "cut.png"].map(read),
+    );
+    let data = "iVBORw0KGgoAAAANSUhEUgAAAAEAAB9A";
+    let source = json!({ "type": "base64", "media_type": "image/png", "data": data });
     assert_eq!(played.results[0]["content"][1]["source"], source);
+    played.failed(1, "scale it down");
+    played.failed(2, "damaged");
 }
 
 #[test]

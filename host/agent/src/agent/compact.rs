@@ -10,7 +10,7 @@ use crate::{Ending, EventKind, lock};
 impl Agent {
     /// Compacts the conversation if its window is nearly full.
     pub async fn make_room(&mut self) -> Result<(), Ending> {
-        let is_full = self.window_is_full
+        let is_full = self.needs_summary
             || self.conversation.tokens() >= self.actor.context_usage().compact_at;
         // A conversation with no reply since its last summary cannot be made any shorter.
         if is_full && self.has_replied {
@@ -39,7 +39,7 @@ impl Agent {
         let opening = "The conversation so far has been replaced by this summary. Carry on from where it ends.";
         self.conversation
             .restart(&format!("{opening}\n\n{summary}"), automatic);
-        (self.has_replied, self.window_is_full) = (false, false);
+        (self.has_replied, self.needs_summary) = (false, false);
         self.toolbox.forget_announcements();
         lock(&self.actor.instructions).clone_from(&self.actor.core.context.instructions);
         self.add_opening_notes();
@@ -73,7 +73,7 @@ impl Agent {
             Ok(reply) if reply.tool_uses().next().is_none() && !reply.is_empty() => {
                 return Ok(reply.text());
             }
-            Err(error) if !error.is_too_long() => return Err(error),
+            Err(error) if !error.calls_for_summary() => return Err(error),
             Ok(_) | Err(_) => {}
         }
         // One byte for each token of the window leaves room in any language.

@@ -63,7 +63,7 @@ pub(crate) struct Agent {
     continuations: u32,
     /// Whether the model has replied since the conversation began or was compacted.
     has_replied: bool,
-    window_is_full: bool,
+    needs_summary: bool,
     /// Whether the model believes itself in plan mode.
     plans: bool,
     started: Instant,
@@ -132,7 +132,7 @@ impl Agent {
             requests: 0,
             continuations: 0,
             has_replied,
-            window_is_full: false,
+            needs_summary: false,
             plans: false,
             started: Instant::now(),
         }

@@ -114,7 +114,7 @@ impl Agent {
         self.check_budget()?;
         if reply.stop_reason.is_cut_off() {
             turn.recover("the model's replies kept being cut off at its limit of output tokens")?;
-            self.window_is_full = reply.stop_reason == StopReason::ModelContextWindowExceeded;
+            self.needs_summary = reply.stop_reason == StopReason::ModelContextWindowExceeded;
             self.conversation
                 .add_note("Your reply was cut off. Go on from where it stopped, in smaller steps.");
             return Ok(Step::Again);
@@ -148,7 +148,9 @@ impl Agent {
                     turn.usage += reply.usage;
                     return Ok(reply);
                 }
-                Err(error) if error.is_too_long() && self.has_replied => self.window_is_full = true,
+                Err(error) if error.calls_for_summary() && self.has_replied => {
+                    self.needs_summary = true
+                }
                 Err(error) => return Err(Ending::ModelFailed(error)),
             }
         }

@@ -8,8 +8,6 @@ use serde_json::{Value, json};
 use super::client::Client;
 use crate::tools::{BoxFuture, Image, Tool, ToolContext, ToolOutput};
 
-const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
-
 pub(super) struct McpTool {
     name: String,
     /// Its entry in the server's `tools/list`.
@@ -89,11 +87,11 @@ fn output(result: &Value) -> ToolOutput {
             .or(block["resource"]["text"].as_str())
         {
             texts.push(text.to_owned());
-        } else if block["type"] == "image" && IMAGE_TYPES.contains(&&*field("mimeType")) {
-            images.push(Image {
-                media_type: field("mimeType"),
-                data: field("data"),
-            });
+        } else if block["type"] == "image" {
+            match Image::from_base64(&field("data")) {
+                Ok(image) => images.push(image),
+                Err(problem) => texts.push(format!("[An image is left out: {problem}.]")),
+            }
         } else {
             texts.push(format!(
                 "[{} {}{}]",

@@ -108,14 +108,19 @@ impl ModelError {
         matches!(self, Self::Api(error) if error.status == Some(529) || error.kind == "overloaded_error")
     }
 
-    /// The API has no error type for a conversation that outgrew the window, only these words.
-    pub(crate) fn is_too_long(&self) -> bool {
+    /// Whether the conversation cannot be sent as it is: it outgrew the window, or it holds an image
+    /// that is damaged or, among so many, too large. The API has no types for these, only words.
+    pub(crate) fn calls_for_summary(&self) -> bool {
+        const SIGNS: [&str; 5] = [
+            "prompt is too long",
+            "context limit",
+            "context size",
+            ".image.source",
+            "Could not process image",
+        ];
         let Self::Api(error) = self else { return false };
         error.status == Some(413)
-            || error.status == Some(400)
-                && ["prompt is too long", "context limit", "context size"]
-                    .iter()
-                    .any(|words| error.message.contains(words))
+            || error.status == Some(400) && SIGNS.iter().any(|words| error.message.contains(words))
     }
 
     /// How long to wait before retry number `attempt`, counted from 1; `None` if it is no use.

@@ -11,6 +11,7 @@ mod edit;
 mod glob;
 mod grep;
 pub(crate) mod http;
+mod image;
 mod output;
 mod platform;
 mod preview;
@@ -32,7 +33,8 @@ use serde_json::Value;
 pub use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::capture::Capture;
-pub use self::output::{Image, ToolOutput};
+pub use self::image::Image;
+pub use self::output::ToolOutput;
 pub use self::preview::preview;
 pub(crate) use self::raw_outputs::RawOutputs;
 pub use self::tasks::{Registration, Tasks};

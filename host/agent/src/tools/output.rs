@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use super::Image;
+
 /// The result of a call. The text is whole, so that hooks see it before anything is cut.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ToolOutput {
@@ -13,15 +15,6 @@ pub struct ToolOutput {
     pub is_error: bool,
     /// The same result in Claude Code's shape (`tool_use_result`, `tool_response`), or null.
     pub structured: Value,
-}
-
-/// A picture in a result.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Image {
-    /// Such as `image/png`.
-    pub media_type: String,
-    /// The file, in Base64.
-    pub data: String,
 }
 
 impl ToolOutput {

@@ -3,8 +3,6 @@
 use std::fmt::Write as _;
 use std::io::{self, BufRead, BufReader, Read as _};
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::json;
 
@@ -14,8 +12,6 @@ use crate::permissions::{Access, Place};
 
 /// The most text in one answer: about 25,000 tokens.
 const MAX_TEXT: usize = 100_000;
-/// The largest image whose Base64 form the Messages API takes.
-const MAX_IMAGE: usize = 5 * 1024 * 1024 / 4 * 3;
 /// Past this size, lines after the range are not counted.
 const MAX_COUNTED: u64 = 16 << 20;
 /// A file up to this size is read sooner than another thread wakes. The kernel's own files, which
@@ -79,8 +75,8 @@ fn read(
 ) -> io::Result<ToolOutput> {
     let counts_all = size <= MAX_COUNTED;
     let mut file = BufReader::new(file);
-    if let Some(media_type) = image_type(file.fill_buf()?) {
-        return image(file, media_type);
+    if Image::media_type_of(file.fill_buf()?).is_some() {
+        return image(file);
     }
     let mut decoder = DecodeReaderBytesBuilder::new();
     let mut decoded = decoder.utf8_passthru(true).strip_bom(true).build(file);
@@ -150,31 +146,17 @@ fn read(
     })))
 }
 
-/// By content, since the API refuses an image whose declared type is wrong.
-fn image_type(start: &[u8]) -> Option<&'static str> {
-    let starts = |signature: &[u8]| start.starts_with(signature);
-    Some(match () {
-        () if starts(b"\x89PNG") => "image/png",
-        () if starts(b"\xff\xd8\xff") => "image/jpeg",
-        () if starts(b"GIF87a") || starts(b"GIF89a") => "image/gif",
-        () if starts(b"RIFF") && start.get(8..12) == Some(b"WEBP") => "image/webp",
-        () => return None,
-    })
-}
-
-fn image(file: impl io::Read, media_type: &str) -> io::Result<ToolOutput> {
+fn image(file: impl io::Read) -> io::Result<ToolOutput> {
     let mut bytes = Vec::new();
-    let size = file.take(MAX_IMAGE as u64 + 1).read_to_end(&mut bytes)?;
-    if size > MAX_IMAGE {
-        let problem = format!("the image is over {MAX_IMAGE} bytes; scale it down first");
-        return Err(io::Error::other(problem));
-    }
+    let size = file
+        .take(Image::MAX_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    let image = Image::from_file(&bytes).map_err(io::Error::other)?;
+    let media_type = &image.media_type;
     Ok(ToolOutput {
-        images: vec![Image {
-            media_type: media_type.to_owned(),
-            data: BASE64_STANDARD.encode(bytes),
-        }],
+        text: format!("An image ({media_type}, {size} bytes)."),
         structured: json!({ "type": "image", "file": { "type": media_type, "originalSize": size } }),
-        ..ToolOutput::text(format!("An image ({media_type}, {size} bytes)."))
+        images: vec![image],
+        is_error: false,
     })
 }
