@@ -168,7 +168,7 @@ fn hooks_add_context_replace_output_and_send_the_model_back() {
 #[test]
 fn an_http_hook_is_posted_the_payload_and_blocks_when_it_fails() {
     let url = site::serve(|head, body| match () {
-        () if !head.contains("Bearer open $HIDDEN") || body.contains("whoami") => {
+        () if !head.contains("Bearer open $SHOWN_NOT") || body.contains("whoami") => {
             ("500 Oops".into(), String::new())
         }
         () if body.contains("pwd") => site::ok(
@@ -178,7 +178,7 @@ fn an_http_hook_is_posted_the_payload_and_blocks_when_it_fails() {
         () => site::ok("text/plain", ""),
     });
     let scratch = Scratch::new();
-    let headers = json!({ "Authorization": "Bearer ${SHOWN} $HIDDEN" });
+    let headers = json!({ "Authorization": "Bearer ${SHOWN} $SHOWN_NOT" });
     set_hook(
         &scratch,
         "PreToolUse",
@@ -191,7 +191,7 @@ fn an_http_hook_is_posted_the_payload_and_blocks_when_it_fails() {
         &[],
         &[bash("echo hi"), bash("pwd"), bash("whoami")],
     );
-    let played = Played::from(&scratch, command.env("SHOWN", "open").env("HIDDEN", "x"));
+    let played = Played::from(&scratch, command.env("SHOWN", "open").env("SHOWN_NOT", "x"));
     assert_eq!(played.ok(0), "hi");
     played.failed(1, "said no");
     played.failed(2, "500");

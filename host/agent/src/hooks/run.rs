@@ -1,8 +1,10 @@
 //! Runs one hook: a command, or a request over HTTP.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use regex::{Captures, Regex};
 use tokio::io::AsyncWriteExt;
 
 use super::Surroundings;
@@ -102,13 +104,7 @@ async fn post(
         .header("content-type", "application/json")
         .body(payload);
     for (name, value) in headers {
-        let value = allowed.iter().fold(value.clone(), |value, name| {
-            let content = process::variable(name, &around.env).unwrap_or_default();
-            value
-                .replace(&format!("${{{name}}}"), &content)
-                .replace(&format!("${name}"), &content)
-        });
-        request = request.header(name, value);
+        request = request.header(name, fill_in(value, allowed, around));
     }
     let response = request.send().await.map_err(http::explain)?;
     if !response.status().is_success() {
@@ -123,4 +119,19 @@ async fn post(
         stdout,
         stderr: String::new(),
     })
+}
+
+/// Fills in each `$NAME` and `${NAME}` that is `allowed`.
+fn fill_in(header: &str, allowed: &[String], around: &Surroundings) -> String {
+    static VARIABLE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)\$(?:\{(\w+)\}|(\w+))").expect("the pattern is valid"));
+    let filled = VARIABLE.replace_all(header, |found: &Captures| {
+        let (whole, [name]) = found.extract();
+        if allowed.iter().any(|allowed| allowed == name) {
+            process::variable(name, &around.env).unwrap_or_default()
+        } else {
+            whole.to_owned()
+        }
+    });
+    filled.into_owned()
 }
