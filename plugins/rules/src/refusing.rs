@@ -131,6 +131,9 @@ fn touches(rule: &Rule, command: &Command, scene: &Scene) -> bool {
                 let patterns = args.named("-f --file").map(|flag| flag.word);
                 patterns.chain(args.operands.iter().copied()).collect()
             }
+            None if let Some(packing) = command.packing() => {
+                Vec::from_iter(packing.members.iter().map(|(_, word)| *word))
+            }
             None if prints => Vec::new(),
             None => Vec::from_iter(
                 command
