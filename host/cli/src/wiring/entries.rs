@@ -33,7 +33,12 @@ impl Programs {
         // A package manager's link outlives an upgrade, and the file that it points to does not.
         let linked =
             on_path(PROGRAM).filter(|link| link.canonicalize().is_ok_and(|file| file == running));
-        let tenter = linked.unwrap_or(running);
+        let tenter = match linked {
+            Some(link) => link,
+            // There a canonical path starts with `\\?\`, which not every shell can run.
+            None if cfg!(windows) => env::current_exe()?,
+            None => running,
+        };
         ensure!(
             tenter.file_stem().is_some_and(|name| name == PROGRAM),
             "{} must be named {PROGRAM}, so that its entries can be told from others; rename it",
