@@ -26,5 +26,5 @@ test-sdks: build agent-sdks ts-tools ## The Agent SDK examples in Python and Typ
 	examples/agent-sdk/run dist/tenter dist/examples/no-sudo-rust.wasm $(SDK_VENV)/bin/python
 	$(if $(SCENARIOS),env -i PATH="$$PATH" $(SDK_VENV)/bin/python $(SCENARIOS) --cli dist/tenter)
 
-bench: build examples ## Times each path beside its peers; ONLY="dispatch hook" picks groups
+bench: peers build examples ## Times each path beside its peers; ONLY="dispatch hook" picks groups
 	$(CARGO) bench --profile release --bench bench -- $(ONLY)

@@ -1,5 +1,5 @@
 # What the tests and linters need besides Rust. Each is installed once.
-.PHONY: tools agent-sdks ts-tools go
+.PHONY: tools agent-sdks ts-tools go peers
 
 # tests/languages installs its toolchains here too.
 TOOLS := $(abspath $(TARGET_DIR))/tmp/languages/tools
@@ -17,6 +17,10 @@ $(GO_USERS): export PATH := $(PATH):$(GO_HOME)/bin
 export GOCACHE = $(TOOLS)/go-cache
 
 tools: agent-sdks ts-tools go $(PYTHON_LINT)/installed $(CLANG_FORMAT)/installed
+	tests/agents/install
+
+peers:
+	tests/bench/peers/install
 
 agent-sdks: $(SDK_VENV)/installed $(SDK_TS)/node_modules/.package-lock.json
 
