@@ -8,7 +8,7 @@ SDK_TS := examples/agent-sdk/typescript
 NPM_BIN := plugins/sdk/ts/node_modules/.bin
 PYTHON_LINT := $(TOOLS)/python-lint
 CLANG_FORMAT := $(TOOLS)/clang-format-23.1.3
-ZIG := $(TOOLS)/ziglang-0.17.1
+ZIG := $(TOOLS)/cross-compiler-0.17.1
 GO_HOME := $(TOOLS)/go-1.26.3
 
 # Not for every target, since Windows separates its PATH otherwise.
