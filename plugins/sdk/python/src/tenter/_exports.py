@@ -57,7 +57,8 @@ def _frames(error: Exception) -> Iterable[str]:
 def _judge(hook: str, *args: object) -> list[Any]:
     def collect(handler: Callable[..., Any]) -> list[Any]:
         answer = handler(*args)
-        found = [] if answer is None else list(answer) if isinstance(answer, Iterable) else [answer]
+        # `isinstance` would walk every subclass of `Iterable`, afresh in each instance.
+        found = [] if answer is None else list(answer) if hasattr(answer, "__iter__") else [answer]
         if not all(type(each).__module__ == types.__name__ for each in found):
             raise TypeError(f"a {hook} handler returns verdicts or None, not {answer!r}")
         return found
