@@ -7,12 +7,14 @@ const USUAL_BYTES: usize = 448 << 10;
 /// How much of the heap is on small pages. A huge one costs as little as forty of those, but takes
 /// milliseconds if a hypervisor has reclaimed it, so only a hook that has much to do takes the risk.
 const SMALL_PAGED_BYTES: usize = 768 << 10;
-/// Enough for a Python guard or a large payload. Only the pages that are touched cost anything.
-const HEAP_BYTES: libc::c_int = 30 << 20;
+/// Enough for a Python guard, or thirty in Rust.
+const HUGE_PAGED_BYTES: usize = 2 * HUGE_PAGE;
+/// Room for all of that, however it is aligned. Only the pages that are touched cost anything.
+const HEAP_BYTES: libc::c_int = 8 << 20;
 /// More than a new heap has free, so that it must grow.
 const FILLER_BYTES: usize = 256 << 10;
 
-/// Lays the heap out as a few small pages, and then huge ones.
+/// Lays the heap out as small pages, and then a few huge ones.
 pub(crate) fn prepare() {
     // SAFETY: no other thread runs yet, the advice changes no contents, and no allocation is read.
     // Each call may fail, which costs nothing but the time that it would have saved.
@@ -25,10 +27,14 @@ pub(crate) fn prepare() {
         let free = filler.addr() + FILLER_BYTES + PAGE;
         let huge = (free + SMALL_PAGED_BYTES).next_multiple_of(HUGE_PAGE);
         let (small, end) = (huge - SMALL_PAGED_BYTES, libc::sbrk(0).addr());
-        if filler.is_null() || end < huge {
+        if filler.is_null() || end < huge + HUGE_PAGED_BYTES {
             return;
         }
-        libc::madvise(filler.with_addr(huge), end - huge, libc::MADV_HUGEPAGE);
+        libc::madvise(
+            filler.with_addr(huge),
+            HUGE_PAGED_BYTES,
+            libc::MADV_HUGEPAGE,
+        );
         libc::madvise(
             filler.with_addr(small),
             USUAL_BYTES,
