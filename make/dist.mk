@@ -3,13 +3,15 @@
 
 PREFIX ?= $(HOME)/.local
 PROGRAMS := dist/tenter$(EXE) dist/tenter-hook$(EXE)
+# dist/ keeps the symbols, for profiling. A Windows program has none inside.
+INSTALL_STRIPPED := install $(if $(EXE),,-s)
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 ARCHIVE = tenter-$(VERSION)-$(shell rustc --print host-tuple)
 SHA256 = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
 install: build completions ## Both programs and their completions, into ~/.local or PREFIX
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
-	install $(PROGRAMS) "$(DESTDIR)$(PREFIX)/bin/"
+	$(INSTALL_STRIPPED) $(PROGRAMS) "$(DESTDIR)$(PREFIX)/bin/"
 	share="$(DESTDIR)$(PREFIX)/share" && \
 	mkdir -p "$$share/bash-completion/completions" "$$share/zsh/site-functions" "$$share/fish/vendor_completions.d" && \
 	cp dist/completions/tenter.bash "$$share/bash-completion/completions/tenter" && \
@@ -20,7 +22,8 @@ install: build completions ## Both programs and their completions, into ~/.local
 dist: build completions ## The same in an archive, with its checksum
 	rm -rf dist/tenter-[0-9]*
 	mkdir -p dist/$(ARCHIVE)/examples
-	cp -R $(PROGRAMS) dist/completions README.md CHANGELOG.md LICENSE docs wit dist/$(ARCHIVE)/
+	$(INSTALL_STRIPPED) $(PROGRAMS) dist/$(ARCHIVE)/
+	cp -R dist/completions README.md CHANGELOG.md LICENSE docs wit dist/$(ARCHIVE)/
 	cp $(RUST_EXAMPLES:%=dist/examples/%.wasm) dist/$(ARCHIVE)/examples/
 	cd dist && tar -czf $(ARCHIVE).tar.gz $(ARCHIVE) && $(SHA256) $(ARCHIVE).tar.gz > $(ARCHIVE).tar.gz.sha256
 	rm -r dist/$(ARCHIVE)

@@ -24,7 +24,7 @@ lint-python: agent-sdks $(PYTHON_LINT)/installed
 	$(PYTHON_LINT)/bin/mypy --strict --python-executable $(SDK_VENV)/bin/python --cache-dir $(PYTHON_LINT)/cache examples/agent-sdk/python
 	rm -rf $(PYTHON_LINT)/bindings
 	$(PYTHON_LINT)/bin/componentize-py -d wit -d plugins/sdk/guest.wit -w tenter:sdk/python bindings $(PYTHON_LINT)/bindings
-	for source in plugins/sdk/python/src plugins/templates/python/*.py examples/*-python/main.py; do \
+	for source in plugins/sdk/python/src plugins/templates/python/*.py examples/*-python/main.py tests/bench/peers/*.py; do \
 	  $(PYTHON_LINT)/bin/mypy --strict --python-version 3.14 --follow-imports silent --cache-dir $(PYTHON_LINT)/cache $$source || exit; \
 	done
 
