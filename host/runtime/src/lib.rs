@@ -31,6 +31,7 @@
 
 mod builds;
 mod capabilities;
+mod code;
 mod dispatch;
 mod error;
 pub mod files;

@@ -7,10 +7,10 @@ use std::time::Instant;
 use tenter_policy::{
     Action, Answer, Event, Grants, Layer, Manifest, Mode, Opinion, Power, Ruling, Terms,
 };
-use tokio::sync::OnceCell;
 
-use crate::builds::{Builds, Job, Origin};
-use crate::sandbox::{Charter, Failure, Guest, Linked, Machine, Report};
+use crate::builds::Origin;
+use crate::code::Code;
+use crate::sandbox::{Charter, Failure, Guest, Machine, Report};
 use crate::subject::Subject;
 
 /// A plugin that loaded. A reload makes a new value; calls that are running keep this one.
@@ -26,14 +26,6 @@ pub struct Plugin {
     pub(crate) origin: Origin,
     pub(crate) charter: Arc<Charter>,
     pub(crate) code: Arc<Code>,
-}
-
-/// A build's native code, mapped when the first event matches.
-pub(crate) struct Code {
-    job: Job,
-    origin: Origin,
-    builds: Arc<Builds>,
-    linked: OnceCell<Linked>,
 }
 
 impl Plugin {
@@ -137,36 +129,5 @@ impl Plugin {
         };
         let mend = || format!("It lacks a grant: run `{}`", variables.command(&self.name));
         refusal.or_else(|| (!variables.is_empty()).then(mend))
-    }
-}
-
-impl Code {
-    pub(crate) fn new(job: Job, origin: Origin, builds: Arc<Builds>) -> Code {
-        Code {
-            job,
-            origin,
-            builds,
-            linked: OnceCell::new(),
-        }
-    }
-
-    pub(crate) async fn linked(&self, machine: &Machine) -> Result<&Linked, Failure> {
-        let link = || async {
-            let component = match self.builds.map(machine.engine(), &self.job) {
-                Some(component) => component,
-                None => {
-                    let (builds, job, origin) =
-                        (self.builds.clone(), self.job.clone(), self.origin.clone());
-                    let engine = machine.engine().clone();
-                    tokio::task::spawn_blocking(move || builds.rebuild(&engine, &job, &origin))
-                        .await??
-                }
-            };
-            Linked::new(machine, &component)
-        };
-        self.linked
-            .get_or_try_init(link)
-            .await
-            .map_err(|error| Failure::Other(format!("{error:#}")))
     }
 }

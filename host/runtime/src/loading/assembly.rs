@@ -11,7 +11,7 @@ use super::configs::Configs;
 use super::entry::Build;
 use super::{Fault, Roster, Survey};
 use crate::builds::{BuildError, Job};
-use crate::plugin::Code;
+use crate::code::Code;
 use crate::sandbox::Charter;
 use crate::{Options, Plugin, PluginTool, State, Trust};
 

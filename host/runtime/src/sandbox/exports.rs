@@ -6,7 +6,8 @@ use serde_json::Value;
 use tenter_policy::{Action, Manifest, Moment, Ruling, ToolCall, ToolKind, text};
 
 use super::bindings::types as wit;
-use super::call::{Deadline, MAX_REASON_BYTES, Report};
+use super::call::Deadline;
+use super::report::{MAX_REASON_BYTES, Report};
 use super::{Failure, Guest, Linked, Machine};
 use crate::subject::Subject;
 

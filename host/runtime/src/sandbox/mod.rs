@@ -10,13 +10,15 @@ mod limiter;
 mod linker;
 mod machine;
 mod printed;
+mod report;
 mod shell;
 mod ticker;
 mod wasi;
 
-pub(crate) use call::{Failure, Linked, Report};
+pub(crate) use call::Linked;
 pub(crate) use guest::{Charter, Guest};
 pub(crate) use machine::Machine;
+pub(crate) use report::{Failure, Report};
 pub use ticker::TICK;
 
 /// The version of `wit/` that this host implements.
