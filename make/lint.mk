@@ -2,12 +2,15 @@
 .PHONY: lint lint-ts lint-python lint-go lint-c check-platforms
 
 HOST_CRATES = $(shell awk -F '"' 'FNR == 2 { print $$2 }' host/*/Cargo.toml)
+EXTISM_GUARD := tests/bench/peers/extism/Cargo.toml
 
 lint: wasm-target lint-ts lint-python lint-go lint-c ## Formatters and linters, for every language
 	$(CARGO) fmt --all --check
 	shellcheck $$(git grep -l '^#!.*sh$$' -- ':!*.rs' ':!*.md' ':!*.toml')
 	$(CARGO) clippy --release --all-targets -- -D warnings
 	$(CARGO) clippy $(GUEST) --workspace --lib --examples $(addprefix --exclude=,$(HOST_CRATES)) -- -D warnings
+	$(CARGO) fmt --check --manifest-path $(EXTISM_GUARD)
+	$(CARGO) clippy --locked --manifest-path $(EXTISM_GUARD) --target wasm32-wasip2 --target-dir $(TARGET_DIR) -- -D warnings
 	cd tests/agents && npx --yes @biomejs/biome@2.6.12 ci .
 
 lint-ts: ts-tools agent-sdks
