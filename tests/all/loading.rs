@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{Ran, Scratch, patch, plugin, puppet};
+use crate::harness::{Ran, Scratch, guest, patch, plugin, puppet};
 
 fn no_sudo() -> Vec<u8> {
     plugin("no-sudo-rust")
@@ -248,4 +248,29 @@ fn compiled_code_is_read_only_from_a_private_folder_outside_the_project() {
             .code,
         1
     );
+}
+
+#[test]
+fn a_lean_guard_imports_no_wasi_and_still_shows_what_it_prints() {
+    let (scratch, lean) = (Scratch::new(), guest("lean"));
+    assert_eq!(memchr::memmem::find(&lean, b"wasi:"), None);
+    scratch.install("lean", lean);
+    scratch.run(&["check", "ls"]).ok().says(&["judging ls"]);
+    denied(&scratch, "panic").says(&["panicked at", "as it was told"]);
+}
+
+#[test]
+fn a_lean_guard_that_wants_what_it_left_out_is_refused() {
+    let scratch = Scratch::new();
+    scratch.install("overreaching", guest("overreaching"));
+    denied(&scratch, "ls").says(&["use `plugin!`"]);
+}
+
+#[test]
+fn the_default_guards_are_lean() {
+    for name in ["redact", "shell-guard", "secret-guard", "self-guard"] {
+        let mut bundled = tenter_bundled::BUNDLE.plugins.iter();
+        let wasm = bundled.find(|plugin| plugin.name == name).unwrap().wasm;
+        assert_eq!(memchr::memmem::find(wasm, b"wasi:"), None, "{name}");
+    }
 }

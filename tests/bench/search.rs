@@ -18,7 +18,7 @@ use crate::timing::{Samples, at_most};
 const PACKAGES: usize = 200;
 const FILES_IN_A_PACKAGE: usize = 250;
 const SEARCHES_IN_A_SESSION: u32 = 4;
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 /// The most that `Glob` lists.
 const NEWEST: usize = 250;
 

@@ -3,7 +3,7 @@
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 /// About what the default guards need. The kernel supplies it in one call, not a fault at a time.
-const USUAL_BYTES: usize = 448 << 10;
+const USUAL_BYTES: usize = 288 << 10;
 /// How much of the heap is on small pages. A huge one costs as little as forty of those, but takes
 /// milliseconds if a hypervisor has reclaimed it, so only a hook that has much to do takes the risk.
 const SMALL_PAGED_BYTES: usize = 768 << 10;

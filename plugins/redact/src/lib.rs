@@ -6,7 +6,7 @@ mod sweep;
 use tenter_sdk::{Call, Kind, Matcher, Output, OutputVerdict, Plugin};
 use tenter_secrets::Rule;
 
-tenter_sdk::plugin!(
+tenter_sdk::guard!(
     Plugin::new("redact")
         .description(env!("CARGO_PKG_DESCRIPTION"))
         .rules(|| Rule::ALL.map(|rule| (rule.id(), rule.description())))

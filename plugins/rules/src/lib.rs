@@ -14,7 +14,7 @@ use tenter_sdk::{Call, Matcher, Plugin, Result, Verdict};
 
 use crate::rule::{Level, Rule, Scene};
 
-tenter_sdk::plugin!(
+tenter_sdk::guard!(
     Plugin::new("rules")
         .description(env!("CARGO_PKG_DESCRIPTION"))
         .settings(include_str!("../settings.schema.json"))

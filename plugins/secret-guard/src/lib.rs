@@ -18,7 +18,7 @@ use tenter_sensitive_paths::secret_file;
 use crate::finding::{Findings, Origin, Rule};
 use crate::naming::Namer;
 
-tenter_sdk::plugin!(
+tenter_sdk::guard!(
     Plugin::new("secret-guard")
         .description(env!("CARGO_PKG_DESCRIPTION"))
         .rules(|| Rule::ALL.map(|rule| (rule.id(), rule.description())))

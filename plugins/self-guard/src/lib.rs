@@ -31,7 +31,7 @@ const CHANGING_VERBS: &[(&str, Effect)] = &[
     ("save", Effect::Write),
 ];
 
-tenter_sdk::plugin!(
+tenter_sdk::guard!(
     Plugin::new("self-guard")
         .description(env!("CARGO_PKG_DESCRIPTION"))
         .rules(|| Rule::ALL.map(|rule| (rule.id(), rule.description())))

@@ -18,7 +18,7 @@ mod zones;
 
 use tenter_sdk::{Kind, Plugin};
 
-tenter_sdk::plugin!(
+tenter_sdk::guard!(
     Plugin::new("shell-guard")
         .description(env!("CARGO_PKG_DESCRIPTION"))
         .rules(rules::declared)

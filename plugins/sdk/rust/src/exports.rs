@@ -1,23 +1,17 @@
 //! Routes each WIT export to the handler that the author declared.
 
-#![cfg_attr(
-    not(target_family = "wasm"),
-    allow(dead_code, reason = "only a component exports these")
-)]
-
-use crate::bindings::exports::tenter::plugin as wit;
+use crate::bindings::exports::tenter::plugin::{describe, post_tool_use, pre_tool_use};
+use crate::bindings::rest::exports::tenter::plugin as rest;
 use crate::bindings::{event, types};
 use crate::{Call, Objection, Output, Plugin, Stop};
 
 unsafe extern "Rust" {
-    /// Defined by the `plugin!` macro.
+    /// Defined by the `plugin!` and `guard!` macros.
     safe fn __tenter_plugin() -> Plugin;
 }
 
-struct Exports;
-
-#[cfg(target_family = "wasm")]
-crate::bindings::export!(Exports with_types_in crate::bindings);
+/// What implements each export.
+pub struct Exports;
 
 /// Runs a handler, which the manifest has promised the host.
 fn run<H, T>(handler: Option<H>, call: impl FnOnce(H) -> crate::Result<T>) -> Result<T, String> {
@@ -31,20 +25,20 @@ fn rulings(objections: Vec<Objection>) -> Vec<types::Ruling> {
         .collect()
 }
 
-impl wit::describe::Guest for Exports {
+impl describe::Guest for Exports {
     fn describe() -> String {
         serde_json::to_string(&__tenter_plugin())
             .unwrap_or_else(|error| panic!("a schema is not JSON: {error}"))
     }
 }
 
-impl wit::init::Guest for Exports {
+impl rest::init::Guest for Exports {
     fn init(settings: String) -> Result<(), String> {
         run(__tenter_plugin().handlers.init, |start| start(&settings))
     }
 }
 
-impl wit::pre_tool_use::Guest for Exports {
+impl pre_tool_use::Guest for Exports {
     fn handle(call: types::ToolCall) -> Result<Vec<types::CallVerdict>, String> {
         let verdicts = run(__tenter_plugin().handlers.pre_tool_use, |judge| {
             judge(&Call::new(call))
@@ -53,7 +47,7 @@ impl wit::pre_tool_use::Guest for Exports {
     }
 }
 
-impl wit::post_tool_use::Guest for Exports {
+impl post_tool_use::Guest for Exports {
     fn handle(call: types::ToolCall, failed: bool) -> Result<Vec<types::OutputVerdict>, String> {
         let verdicts = run(__tenter_plugin().handlers.post_tool_use, |judge| {
             judge(&Call::new(call), &Output { failed })
@@ -62,7 +56,7 @@ impl wit::post_tool_use::Guest for Exports {
     }
 }
 
-impl wit::stop::Guest for Exports {
+impl rest::stop::Guest for Exports {
     fn handle(continuations: u32) -> Result<Vec<types::Ruling>, String> {
         run(__tenter_plugin().handlers.stop, |judge| {
             judge(&Stop { continuations })
@@ -71,7 +65,7 @@ impl wit::stop::Guest for Exports {
     }
 }
 
-impl wit::subagent_stop::Guest for Exports {
+impl rest::subagent_stop::Guest for Exports {
     fn handle(continuations: u32) -> Result<Vec<types::Ruling>, String> {
         run(__tenter_plugin().handlers.subagent_stop, |judge| {
             judge(&Stop { continuations })
@@ -80,7 +74,7 @@ impl wit::subagent_stop::Guest for Exports {
     }
 }
 
-impl wit::prompt_submit::Guest for Exports {
+impl rest::prompt_submit::Guest for Exports {
     fn handle() -> Result<Vec<types::Ruling>, String> {
         run(__tenter_plugin().handlers.prompt_submit, |judge| {
             judge(&event::text())
@@ -89,7 +83,7 @@ impl wit::prompt_submit::Guest for Exports {
     }
 }
 
-impl wit::session_start::Guest for Exports {
+impl rest::session_start::Guest for Exports {
     fn handle(source: String) -> Result<(), String> {
         run(__tenter_plugin().handlers.session_start, |start| {
             start(&source)
@@ -97,13 +91,13 @@ impl wit::session_start::Guest for Exports {
     }
 }
 
-impl wit::session_end::Guest for Exports {
+impl rest::session_end::Guest for Exports {
     fn handle(reason: String) -> Result<(), String> {
         run(__tenter_plugin().handlers.session_end, |end| end(&reason))
     }
 }
 
-impl wit::tools::Guest for Exports {
+impl rest::tools::Guest for Exports {
     fn call(name: String, arguments: String) -> Result<String, String> {
         let tool = __tenter_plugin()
             .tools

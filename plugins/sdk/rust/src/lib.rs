@@ -22,6 +22,7 @@ mod exports;
 pub mod glob;
 mod host;
 pub mod http;
+mod macros;
 mod patch;
 mod plugin;
 pub mod programs;
@@ -44,13 +45,13 @@ pub type Error = Box<dyn std::error::Error>;
 /// A result with any error.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Makes this crate a plugin. The expression gives a [`Plugin`], and is evaluated on every call.
-#[macro_export]
-macro_rules! plugin {
-    ($plugin:expr $(,)?) => {
-        #[unsafe(no_mangle)]
-        fn __tenter_plugin() -> $crate::Plugin {
-            $plugin.with_version(env!("CARGO_PKG_VERSION"))
-        }
-    };
+/// What the macros expand to.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::exports::Exports;
+    pub use crate::host::print;
+
+    pub mod bindings {
+        pub use crate::bindings::{export, exports, rest};
+    }
 }

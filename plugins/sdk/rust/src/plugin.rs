@@ -214,6 +214,20 @@ impl Plugin {
         Plugin { version, ..self }
     }
 
+    #[doc(hidden)]
+    pub fn into_guard(self) -> Plugin {
+        let is_of_tool_use = |hook: &&str| hook.ends_with("-tool-use");
+        let needs_wasi = |want: &&str| matches!(*want, "write" | "env");
+        assert!(
+            self.hooks.keys().all(is_of_tool_use)
+                && !self.wants.keys().any(needs_wasi)
+                && self.tools.is_empty()
+                && !self.init,
+            "use `plugin!`: `guard!` has only the tool-use hooks, and writes no file and reads no variable"
+        );
+        self
+    }
+
     fn wants(mut self, capability: &'static str, entry: &'static str) -> Plugin {
         self.wants.entry(capability).or_default().push(entry);
         self
