@@ -132,7 +132,11 @@ fn touches(rule: &Rule, command: &Command, scene: &Scene) -> bool {
                 patterns.chain(args.operands.iter().copied()).collect()
             }
             None if let Some(packing) = command.packing() => {
-                Vec::from_iter(packing.members.iter().map(|(_, word)| *word))
+                let is_left_out = |word: &Word| packing.excluded.contains(&word.text.as_str());
+                let args = command.args().iter();
+                Vec::from_iter(
+                    args.filter(|word| !is_left_out(word) && !is_exclusion(word, command)),
+                )
             }
             None if prints => Vec::new(),
             None => Vec::from_iter(

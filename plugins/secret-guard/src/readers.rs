@@ -223,9 +223,12 @@ pub(crate) fn hides_content(command: &Command, origin: &Origin) -> bool {
         }
         "sed" | "gsed" => has(&|word| {
             let rest = word.strip_prefix('s').and_then(|rest| rest.get(1..));
+            // In a basic expression `+` is a plain character, and the file is printed whole.
+            let is_extended = || Args::parse(words, "").has("-E -r --regexp-extended");
             let rest = rest.and_then(|rest| {
                 ["=.*", "=.+", "=..*"]
                     .iter()
+                    .filter(|all| !all.ends_with('+') || is_extended())
                     .find_map(|all| rest.strip_prefix(all))
             });
             rest.is_some_and(|rest| {

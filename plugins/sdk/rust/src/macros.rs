@@ -9,7 +9,7 @@ macro_rules! plugin {
         #[cfg(target_family = "wasm")]
         const _: () = {
             use $crate::__private::{Exports, bindings::rest};
-    rest::export!(Exports with_types_in rest);
+            rest::export! { Exports with_types_in rest }
         };
     };
 }
@@ -63,7 +63,7 @@ macro_rules! __guard_exports {
         #[cfg(target_family = "wasm")]
         const _: () = {
             use $crate::__private::{Exports, bindings};
-    bindings::export!(Exports with_types_in bindings);
+            bindings::export! { Exports with_types_in bindings }
         };
     };
 }

@@ -111,7 +111,7 @@ fn check_transfer(run: &Run, source: &Word, destination: &str) {
     };
     match target.zone {
         // Moving the project's files into a subfolder is a way to tidy it.
-        Zone::Project if target.contents && arrives() != Zone::Temp => {}
+        Zone::Project if target.contents && run.program == "mv" && arrives() != Zone::Temp => {}
         Zone::Outside if is_top_of_home() && arrives() == Zone::Temp => {
             run.report_with(MoveVital, &target.path)
         }

@@ -66,7 +66,7 @@ pub static TOOLS: &[Tool] = &[
     tool("airflow").forms(&[("db reset|clean", ResetSchema)]),
     // Ruby
     tool("rails rake hanami")
-        .unless(|run| is_in_tests(run, "RAILS_ENV"))
+        .unless(|run| is_in_tests(run, "RAILS_ENV") && !takes_every_database(run))
         .forms(&[
             (".. db:drop|db:drop:*|db:purge|db:purge:*", DropData),
             (".. db:reset*|db:migrate:reset", ResetSchema),
@@ -157,6 +157,11 @@ fn is_in_tests(run: &Run, variable: &str) -> bool {
         .filter(|(name, _)| [variable, "DATABASE_URL"].contains(name))
         .peekable();
     settings.peek().is_some() && settings.all(|(_, value)| value == "test")
+}
+
+/// A task such as `db:drop:all` does not keep to its environment.
+fn takes_every_database(run: &Run) -> bool {
+    run.words.iter().any(|word| word.text.ends_with(":all"))
 }
 
 /// `rails runner CODE`

@@ -56,18 +56,20 @@ fn tar(words: &[Word]) -> Option<Packing<'_>> {
 fn zip(words: &[Word]) -> Option<Packing<'_>> {
     let excludes = |word: &Word| word.text.starts_with("-x") || word.text == "--exclude";
     let (kept, rest) = words.split_at(words.iter().position(excludes).unwrap_or(words.len()));
-    let args = Args::parse(kept, "-P --password -b -n -t");
-    let after = Args::parse(rest, "");
+    // The list of exclusions ends at the next option.
+    let rest = rest.get(1..).unwrap_or_default();
+    let is_option = |word: &Word| word.text.starts_with('-') && !excludes(word);
+    let (excluded, after) = rest.split_at(rest.iter().position(is_option).unwrap_or(rest.len()));
+    let [args, after] = [kept, after].map(|words| Args::parse(words, "-P --password -b -n -t"));
     if args.has("-d --delete") {
         return None;
     }
+    let operands = [&args.operands[..], &after.operands[..]].concat();
     Some(Packing {
-        members: members(args.operands.get(1..)?, None),
-        excluded: Vec::from_iter(after.operands.iter().map(|word| word.text.as_str())),
-        to_output: args.operand(0) == "-",
-        removes: args.has("-m --move")
-            || after.has("--move")
-            || rest.iter().any(|it| it.text == "-m"),
+        members: members(operands.get(1..)?, None),
+        excluded: Vec::from_iter(excluded.iter().map(|word| word.text.as_str())),
+        to_output: operands[0].text == "-",
+        removes: args.has("-m --move") || after.has("-m --move"),
     })
 }
 
