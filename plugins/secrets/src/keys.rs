@@ -40,7 +40,7 @@ pub(crate) fn body(text: &[u8], start: usize) -> Option<Found> {
     Some(key(start..body_end(text, start)?))
 }
 
-fn key(span: Range<usize>) -> Found {
+pub(crate) fn key(span: Range<usize>) -> Found {
     Found {
         span,
         rule: Rule::PrivateKey,

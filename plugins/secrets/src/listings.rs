@@ -112,7 +112,8 @@ fn next_section<'a>(
 
 /// Where a file's own text starts on a line of a diff.
 fn diff_start(line: &str) -> Option<usize> {
-    (line.starts_with([' ', '+', '-']) && !line.starts_with("+++ ")).then_some(1)
+    let is_header = line.starts_with("+++ ") || line.starts_with("--- ");
+    (line.starts_with([' ', '+', '-']) && !is_header).then_some(1)
 }
 
 /// The length of the `N:` that a line starts with, or of an `N-` in front of a variable.

@@ -34,7 +34,9 @@ pub(crate) fn opening(text: &[u8], start: usize) -> Option<Found> {
     let first_line = &rest[..rest.len().min(PEM_WIDTH / 2)];
     let is_whole =
         run_end(first_line, 0, |byte| keys::is_base64(byte) || byte == b'\\') == PEM_WIDTH / 2;
-    is_whole.then(|| keys::body(text, start))?
+    // At least this run is taken, or each opening inside it would have it read again.
+    let run = || keys::key(start..run_end(text, start, keys::is_base64));
+    is_whole.then(|| keys::body(text, start).unwrap_or_else(run))
 }
 
 /// Full lines of random base 64 with no marker near them, which could be the middle of a key.
