@@ -119,16 +119,19 @@ enum Decision {
 pub fn answer(event: &Event, output: &Value) -> Result<Answer, String> {
     let output =
         Output::deserialize(output).map_err(|e| format!("its answer is malformed: {e}"))?;
-    if output
-        .permission_decision
-        .is_some_and(|decision| decision != "allow")
-    {
+    let specific = output.hook_specific_output.unwrap_or_default();
+    // A script for several agents may say it in both places.
+    let refuses_inside = matches!(
+        specific.permission_decision,
+        Some(Decision::Ask | Decision::Deny)
+    );
+    let refuses_outside = output.permission_decision.is_some_and(|it| it != "allow");
+    if refuses_outside && !refuses_inside {
         return Err(
             "its answer is malformed: put `permissionDecision` inside `hookSpecificOutput`"
                 .to_owned(),
         );
     }
-    let specific = output.hook_specific_output.unwrap_or_default();
     let is_before_tool = matches!(event.moment, Moment::PreToolUse(_));
     let is_stop = matches!(event.moment, Moment::Stop { .. });
     let mut rulings = Vec::new();
@@ -219,6 +222,11 @@ mod tests {
             answer(&event, &refusal)
                 .unwrap_err()
                 .contains("hookSpecificOutput")
+        );
+        let both = json!({ "permissionDecision": "deny", "hookSpecificOutput": refusal });
+        assert_eq!(
+            answer(&event, &both).unwrap().rulings[0].action,
+            Action::Deny
         );
         let answer = answer(&event, &json!({ "hookSpecificOutput": refusal })).unwrap();
         assert_eq!(answer.rulings[0].action, Action::Deny);

@@ -22,7 +22,8 @@ impl Image {
     /// By a file's first bytes, since the API refuses an image whose declared type is wrong.
     pub(crate) fn media_type_of(start: &[u8]) -> Option<&'static str> {
         match imagesize::image_type(start).ok()? {
-            ImageType::Gif => Some("image/gif"),
+            // The library looks no further than `GIF8`, which may well start a text.
+            ImageType::Gif if matches!(start.get(4..6), Some(b"7a" | b"9a")) => Some("image/gif"),
             ImageType::Jpeg => Some("image/jpeg"),
             ImageType::Png => Some("image/png"),
             ImageType::Webp => Some("image/webp"),
