@@ -49,7 +49,9 @@ jobs:
       - name: Check that the guards pass one command and deny another
         run: |
           dist/tenter check 'git status'
-          report=$(dist/tenter check 'git reset --hard') || test $? = 3
+          status=0
+          report=$(dist/tenter check 'git reset --hard') || status=$?
+          test $status = 3
           grep git.reset-hard <<< "$report"
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
